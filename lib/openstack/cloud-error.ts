@@ -1,0 +1,33 @@
+export interface CloudErrorDetails {
+  service: string;
+  /** Absent when no usable answer came: no connection, a timeout, a cut-off or malformed body. */
+  status?: number;
+  /** The service's own name for the fault, such as `SecurityGroupInUse`. */
+  type?: string;
+  requestId?: string;
+  retryAfterMs?: number;
+}
+
+/** A request that failed, in the cloud's own words. It never holds a token or a password. */
+export class CloudError extends Error {
+  override name = 'CloudError';
+
+  constructor(
+    message: string,
+    readonly details: CloudErrorDetails,
+  ) {
+    super(message);
+  }
+
+  /** Whether the same request may succeed later with nothing else changed. */
+  get transient(): boolean {
+    const { status, retryAfterMs } = this.details;
+    return status === undefined || status >= 500 || [401, 408, 429].includes(status) || retryAfterMs !== undefined;
+  }
+
+  describe(): string {
+    const { service, status, type, requestId } = this.details;
+    const answer = status === undefined ? service : [service, 'answered', status, type].filter(Boolean).join(' ');
+    return `${answer}: ${this.message}${requestId ? ` (${requestId})` : ''}`;
+  }
+}
