@@ -1,0 +1,88 @@
+import { parseHttpUrl } from '../session/urls.js';
+import type { Auth, Credentials, InDomain, Named } from './cloud-config.js';
+import type { Settings } from './settings.js';
+
+const types = new Map<string, Credentials['type']>([
+  ['password', 'password'],
+  ['v3password', 'password'],
+  ['token', 'token'],
+  ['v3token', 'token'],
+  ['v3applicationcredential', 'application-credential'],
+]);
+
+export const authTypeOf = (name: string): Credentials['type'] | undefined => types.get(name);
+
+/** Horizon writes `domain_name` for "both domains"; it means domain scope only when there is no project. */
+export function withSharedDomain(settings: Settings): Settings {
+  const filled = settings.with([]);
+  for (const owner of ['user', 'project']) {
+    for (const key of ['domain_id', 'domain_name']) {
+      const value = settings.text(key);
+      if (value && !settings.text(`${owner}_${key}`)) filled.values.set(`${owner}_${key}`, value);
+    }
+  }
+  return filled;
+}
+
+function named(settings: Settings, idKey: string, nameKey: string): Named | undefined {
+  const [id, name] = [settings.text(idKey), settings.text(nameKey)];
+  return id || name ? { ...(id && { id }), ...(name && { name }) } : undefined;
+}
+
+function inDomain(settings: Settings, owner: 'user' | 'project'): InDomain | undefined {
+  const self = named(settings, `${owner}_id`, owner === 'user' ? 'username' : 'project_name');
+  const domain =
+    named(settings, `${owner}_domain_id`, `${owner}_domain_name`) ??
+    named(settings, 'default_domain_id', 'default_domain_name') ??
+    named(settings, 'default_domain', '');
+  return self && { ...self, ...(domain && { domain }) };
+}
+
+function missing(settings: Settings, key: string): never {
+  throw settings.refusal(`${key} is missing. Set it under auth in clouds.yaml, or set OS_${key.toUpperCase()}.`);
+}
+
+function chooseType(settings: Settings): Credentials['type'] {
+  const name = settings.text('auth_type');
+  if (name === undefined) {
+    if (settings.text('password')) return 'password';
+    if (settings.text('application_credential_secret')) return 'application-credential';
+    return settings.text('token') ? 'token' : 'password';
+  }
+  const type = authTypeOf(name);
+  if (type) return type;
+  throw settings.refusal(
+    `auth_type "${name}" is not supported; password, token and v3applicationcredential are. Log in with the ` +
+      'openstack command and pass on its token: OS_TOKEN=$(openstack token issue -f value -c id) OS_AUTH_TYPE=token',
+  );
+}
+
+function readCredentials(settings: Settings): Credentials {
+  const required = (key: string): string => settings.text(key) ?? missing(settings, key);
+  const type = chooseType(settings);
+  const user = inDomain(settings, 'user');
+  if (type === 'token') return { type, token: required('token').trim() };
+  if (type === 'password') return { type, user: user ?? missing(settings, 'username'), password: required('password') };
+
+  const credential =
+    named(settings, 'application_credential_id', 'application_credential_name') ??
+    missing(settings, 'application_credential_id');
+  const secret = required('application_credential_secret');
+  return { type, credential, secret, ...(!credential.id && { user: user ?? missing(settings, 'username') }) };
+}
+
+export function readAuth(settings: Settings): Auth {
+  const url = settings.template('auth_url')?.trim() ?? missing(settings, 'auth_url');
+  if (!parseHttpUrl(url)) {
+    throw settings.refusal('auth_url must be an http:// or https:// URL with no user or password in it.');
+  }
+  const credentials = readCredentials(settings);
+  const project = inDomain(settings, 'project');
+  const trustId = settings.text('trust_id');
+  const unscoped = !project && !trustId && credentials.type !== 'application-credential';
+  const wider = ['system_scope', ...(unscoped ? ['domain_id', 'domain_name'] : [])].find((key) => settings.text(key));
+  if (wider) {
+    throw settings.refusal(`${wider} asks for a login outside any project. Set project_name or project_id instead.`);
+  }
+  return { ...credentials, url, ...(project && { project }), ...(trustId && { trustId }) };
+}

@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { UserError } from '../../errors.js';
+import { readAuth, withSharedDomain } from './auth.js';
+import type { CloudConfig } from './cloud-config.js';
+import { cloudFromFiles, readCloudFiles, type Cloud } from './clouds.js';
+import { describesCloud, readEnvironment, readProxies, withEnvironment } from './environment.js';
+import type { Place } from './files.js';
+import { withRegion } from './region.js';
+import { readServices } from './services.js';
+import { readTls } from './tls.js';
+
+export type * from './cloud-config.js';
+
+export interface CloudChoice {
+  cloud?: string | undefined;
+  region?: string | undefined;
+  /** Defaults to `process.env`. The home and XDG directories come from it too. */
+  env?: NodeJS.ProcessEnv | undefined;
+  cwd?: string | undefined;
+  /** Stands in for `/etc`, which holds the system's clouds.yaml and CA store. */
+  etc?: string | undefined;
+}
+
+async function chooseCloud(place: Place, choice: CloudChoice): Promise<Cloud> {
+  const { env } = place;
+  const wanted = choice.cloud ?? (env.OS_CLOUD || undefined);
+  const region = choice.region ?? (env.OS_REGION_NAME || undefined);
+  const environment = readEnvironment(env);
+  const name = env.OS_CLOUD_NAME || 'envvars';
+
+  if (describesCloud(environment) && (wanted ?? name) === name) {
+    // Files matter here only if the user pointed at one, or at a name that one might define.
+    const pointed = wanted ?? (env.OS_CLOUD_NAME || env.OS_CLIENT_CONFIG_FILE || env.OS_CLIENT_SECURE_FILE);
+    const clash = pointed ? (await readCloudFiles(place)).find(({ clouds }) => clouds.has(name)) : undefined;
+    if (clash) {
+      throw new UserError(
+        `Both ${clash.path} and the OS_* environment define a cloud "${name}". Set OS_CLOUD_NAME to another name.`,
+      );
+    }
+    const settings = withSharedDomain(environment.with([['region_name', region ?? null]]));
+    return { name, source: 'environment', settings };
+  }
+
+  const cloud = await cloudFromFiles(place, await readCloudFiles(place), wanted);
+  const own = withSharedDomain(withRegion(cloud.settings, region));
+  return { ...cloud, settings: withSharedDomain(withEnvironment(own, environment)) };
+}
+
+/** Finds the cloud that the `openstack` command would use, and throws a `UserError` wherever that would be a guess. */
+export async function loadCloudConfig(choice: CloudChoice): Promise<CloudConfig> {
+  // An unset shell variable in `--os-cloud "$CLOUD"` must not fall back on some other cloud.
+  if (choice.cloud === '') throw new UserError('The name given to --os-cloud is empty.');
+  if (choice.region === '') throw new UserError('The name given to --os-region-name is empty.');
+  const place = { env: choice.env ?? process.env, cwd: resolve(choice.cwd ?? '.'), etc: choice.etc ?? '/etc' };
+  const { name, source, settings } = await chooseCloud(place, choice);
+  return {
+    name,
+    source,
+    auth: readAuth(settings),
+    region: settings.text('region_name'),
+    ...readServices(settings),
+    tls: await readTls(settings, place),
+    proxy: readProxies(place.env),
+  };
+}

@@ -1,0 +1,102 @@
+import { isAlias, isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type ParsedNode } from 'yaml';
+import { UserError } from '../../errors.js';
+import { asMapping, isMapping, type Mapping, type Value } from './settings.js';
+
+const MAX_VALUES = 200_000;
+const NULL = /^(|~|null|Null|NULL)$/;
+const TRUE = /^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/;
+const FALSE = /^(false|False|FALSE|no|No|NO|off|Off|OFF)$/;
+const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge|timestamp)$/;
+
+// The parser's own messages quote the source, which may be a password.
+const causes: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: 'a backslash in double quotes starts no known escape; use single quotes',
+  BAD_INDENT: 'the indentation is wrong, or a bracket is not closed',
+  BAD_SCALAR_START: 'a value that starts with this character needs quotes',
+  BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
+  MISSING_CHAR: 'a closing quote, a colon or a comma is missing, or the indentation is wrong',
+  MULTILINE_IMPLICIT_KEY: 'a key has no colon after it',
+  MULTIPLE_DOCS: 'a second document starts here',
+  RESOURCE_EXHAUSTION: 'it is nested too deeply',
+  TAB_AS_INDENT: 'a tab is used to indent',
+};
+
+function decode(path: string, bytes: Buffer): string {
+  const mark = bytes.subarray(0, 2).toString('hex');
+  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
+  } catch {
+    // Reported below.
+  }
+  throw new UserError(`${path} is not UTF-8 text. Save it as UTF-8.`);
+}
+
+/** Reads YAML or JSON by PyYAML's rules for nulls, merge keys and repeated keys (the last wins). */
+export function parseFile(path: string, bytes: Buffer): Mapping {
+  const lineCounter = new LineCounter();
+  const malformed = (offset: number, cause: string): UserError => {
+    const { line, col } = lineCounter.linePos(offset);
+    return new UserError(`${path} is malformed at line ${line}, column ${col}: ${cause}.`);
+  };
+  const anchors = new Map<string, { value: Value; size: number }>();
+  let size = 0;
+
+  function convert(node: ParsedNode | null): Value {
+    if (!node) return null;
+    const [offset] = node.range;
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target) throw malformed(offset, 'an alias has no anchor before it; a value that starts with * needs quotes');
+      size += target.size;
+      if (size > MAX_VALUES) throw malformed(offset, `its aliases expand to more than ${MAX_VALUES} values`);
+      return target.value;
+    }
+    if (node.tag && !STANDARD_TAG.test(node.tag)) {
+      throw malformed(offset, 'a tag is not supported; a value that starts with ! needs quotes');
+    }
+    const before = size++;
+    let value: Value;
+    if (isScalar(node)) {
+      const bare = node.type === 'PLAIN' && !node.tag?.endsWith(':str');
+      value = bare && NULL.test(node.source) ? null : node.source;
+    } else {
+      value = isMap(node) ? convertPairs(node.items) : node.items.map(convert);
+    }
+    if (node.anchor) anchors.set(node.anchor, { value, size: size - before });
+    return value;
+  }
+
+  function convertPairs(pairs: { key: ParsedNode; value: ParsedNode | null }[]): Mapping {
+    const inherited: Mapping[] = [];
+    const own: Mapping = new Map();
+    for (const pair of pairs) {
+      const key = convert(pair.key) ?? '';
+      const value = convert(pair.value);
+      if (typeof key !== 'string') throw malformed(pair.key.range[0], 'a key is not text; {{ and [ need quotes');
+      if (key === '<<') {
+        const sources = Array.isArray(value) ? value.toReversed() : [value];
+        if (!sources.every(isMapping)) throw malformed(pair.key.range[0], 'only mappings can be merged with <<');
+        inherited.push(...sources);
+      } else if (/^(verify|insecure)$/.test(key) && typeof value === 'string' && !isQuoted(pair.value)) {
+        own.set(key, value.replace(TRUE, 'true').replace(FALSE, 'false'));
+      } else {
+        own.set(key, value);
+      }
+    }
+    return new Map([...inherited, own].flatMap((mapping) => [...mapping]));
+  }
+
+  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
+  try {
+    const { errors, contents } = parseDocument(decode(path, bytes), options);
+    const [error] = errors;
+    if (error) throw malformed(error.pos[0], causes[error.code] ?? 'this is not valid YAML or JSON');
+    return asMapping(convert(contents), path);
+  } catch (error) {
+    throw error instanceof RangeError ? new UserError(`${path} is malformed: it is nested too deeply.`) : error;
+  }
+}
+
+const isQuoted = (node: ParsedNode | null): boolean => isScalar(node) && node.type !== 'PLAIN';

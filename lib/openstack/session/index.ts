@@ -1,0 +1,117 @@
+import { UserError } from '../../errors.js';
+import { CloudError } from '../cloud-error.js';
+import type { CloudConfig } from '../config/cloud-config.js';
+import { follow } from './abort.js';
+import { readCatalog } from './catalog.js';
+import { createExchange } from './exchange.js';
+import { logIn } from './login.js';
+import { openNetwork, type Network } from './network.js';
+import { createSender } from './sender.js';
+import type { ServiceType } from './service-types.js';
+import { Tokens } from './tokens.js';
+import { parseHttpUrl } from './urls.js';
+
+export { cloudErrorFrom } from './answers.js';
+export { canonicalServiceType, type ServiceType } from './service-types.js';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+
+export interface SessionOptions {
+  /** Aborts the login and every request of the session. */
+  signal?: AbortSignal | undefined;
+  debug?: ((line: string) => void) | undefined;
+  warn?: ((line: string) => void) | undefined;
+  /** Replaces the network, for in-process specs on fake time. */
+  fetch?: ((request: Request) => Promise<Response>) | undefined;
+}
+
+export interface Session {
+  cloudName: string;
+  authUrl: string;
+  region: string | undefined;
+  project: { id: string; name: string };
+  /**
+   * Catalog URL or override, without a trailing slash and otherwise unchanged; undefined only when the cloud has no
+   * such service. Throws a `UserError` for a service that is there but has no single usable URL.
+   */
+  endpoint(service: ServiceType): string | undefined;
+  /**
+   * Authenticates and sends. Resolves with a fully buffered Response for any final HTTP status. Rejects with a
+   * `CloudError` that has no status when no whole answer came or the token could not be renewed, with the signal's
+   * reason on abort, and with a `UserError` for a URL outside the service's origin.
+   */
+  send(service: ServiceType, request: Request): Promise<Response>;
+  /** Aborts whatever is in flight. */
+  close(): Promise<void>;
+}
+
+const inProcess = (fetch: NonNullable<SessionOptions['fetch']>): Network => ({
+  fetch: (url, init) => fetch(new Request(url, init)),
+  describe: (url) => url.origin,
+  close: () => Promise.resolve(),
+});
+
+function warningsAbout({ name, tls, overrides = {} }: CloudConfig, region: string | undefined): string[] {
+  const elsewhere = Object.entries(overrides).filter(([, own]) => own.region && own.region !== region);
+  return [
+    ...(tls?.insecure ? [`TLS certificates of cloud "${name}" are not checked, as its configuration asks.`] : []),
+    ...elsewhere.map(([service, own]) => `Cloud "${name}" is configured to use ${service} in region ${own.region}.`),
+  ];
+}
+
+function loginFailure({ name, source, auth }: CloudConfig, error: CloudError): UserError {
+  const { status } = error.details;
+  const cause = status === undefined ? error.message : error.describe();
+  const at = parseHttpUrl(auth.url) ? ` at ${auth.url}` : '';
+  const checks = {
+    password: 'Check the user, the password, the project and their domains.',
+    token: 'Check that the token has not expired, and that its user has a role in the project.',
+    'application-credential': 'Check the application credential, and that it has not expired.',
+  };
+  const refused = status === 401 || (status === 404 && auth.type === 'token');
+  const advice = refused ? checks[auth.type] : status && status < 500 && status !== 429 ? 'Check auth_url.' : '';
+  const message = `Cannot log in to cloud "${name}" (${source})${at}: ${cause.replace(/\.$/, '')}. ${advice}`;
+  return new UserError(message.trimEnd(), { cause: error });
+}
+
+/** Logs in and settles the project and region, or throws a `UserError` that names the cloud, the URL and the cause. */
+export async function openSession(config: CloudConfig, options: SessionOptions = {}): Promise<Session> {
+  const network = options.fetch ? inProcess(options.fetch) : openNetwork(config);
+  const exchange = createExchange(network, config.timeoutMs ?? DEFAULT_TIMEOUT_MS, options.debug);
+
+  // One listener serves every request, since a listener each would be slow and set off Node's leak warning.
+  const lifetime = new AbortController();
+  const running = new Set<AbortController>();
+  lifetime.signal.addEventListener('abort', () => running.forEach((call) => call.abort(lifetime.signal.reason)));
+  const unfollow = follow(options.signal, lifetime);
+  const close = async (): Promise<void> => {
+    unfollow();
+    lifetime.abort(new Error('The OpenStack session is closed.'));
+    await network.close();
+  };
+
+  try {
+    const logInOnce = () => logIn(config.auth, exchange, lifetime.signal);
+    const login = await logInOnce();
+    const directory = readCatalog(config, login);
+    for (const warning of warningsAbout(config, directory.region)) options.warn?.(warning);
+    const sender = createSender(config, directory, new Tokens(login, logInOnce), exchange);
+
+    const send = async (service: ServiceType, request: Request): Promise<Response> => {
+      lifetime.signal.throwIfAborted();
+      const call = new AbortController();
+      const release = follow(request.signal, call);
+      running.add(call);
+      try {
+        return await sender(service, request, call.signal);
+      } finally {
+        running.delete(call);
+        release();
+      }
+    };
+    return { cloudName: config.name, authUrl: config.auth.url, project: login.project, ...directory, send, close };
+  } catch (error) {
+    await close();
+    throw error instanceof CloudError ? loginFailure(config, error) : error;
+  }
+}

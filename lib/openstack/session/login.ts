@@ -1,0 +1,115 @@
+import * as v from 'valibot';
+import { CloudError } from '../cloud-error.js';
+import type { Auth, InDomain } from '../config/cloud-config.js';
+import { cloudErrorFrom, oneLine, timeOf } from './answers.js';
+import type { Call, Exchange } from './exchange.js';
+import { withRetries } from './retry.js';
+import { identityUrl, parseHttpUrl } from './urls.js';
+
+const text = v.nullish(v.string());
+const catalogSchema = v.array(
+  v.object({
+    type: text,
+    endpoints: v.nullish(v.array(v.object({ url: text, interface: text, region: text, region_id: text })), []),
+  }),
+);
+const answerSchema = v.object({
+  token: v.object({
+    expires_at: text,
+    project: v.nullish(v.object({ id: v.pipe(v.string(), v.nonEmpty()), name: v.string() })),
+    catalog: v.nullish(catalogSchema, []),
+  }),
+});
+
+export type Catalog = v.InferOutput<typeof catalogSchema>;
+
+export interface Login {
+  token: string;
+  /** How long the token has left; infinite if Keystone does not say. */
+  lifetimeMs: number;
+  project: { id: string; name: string };
+  catalog: Catalog;
+}
+
+/** Keystone's answer will be no different next time. */
+export class LoginRefused extends CloudError {
+  constructor(message: string) {
+    super(message, { service: 'identity' });
+  }
+}
+
+// An invalid header value would be quoted in the error that it causes.
+const isToken = (token: string): boolean => /^[!-~]+$/.test(token);
+
+const reference = ({ id, name, domain }: InDomain): object =>
+  id ? { id } : { name, domain: domain?.name && !domain.id ? { name: domain.name } : { id: domain?.id ?? 'default' } };
+
+function identityOf(auth: Auth): object {
+  if (auth.type === 'token') return { methods: ['token'], token: { id: auth.token } };
+  if (auth.type === 'password') {
+    return { methods: ['password'], password: { user: { ...reference(auth.user), password: auth.password } } };
+  }
+  const { credential, secret, user } = auth;
+  const which = credential.id ? { id: credential.id } : { name: credential.name, user: user && reference(user) };
+  return { methods: ['application_credential'], application_credential: { ...which, secret } };
+}
+
+function scopeOf({ type, project, trustId }: Auth): object | undefined {
+  // Keystone refuses an application credential that asks for a scope.
+  if (type === 'application-credential') return undefined;
+  return trustId ? { 'OS-TRUST:trust': { id: trustId } } : project && { project: reference(project) };
+}
+
+function tokensUrl(auth: Auth): URL {
+  const url = parseHttpUrl(auth.url);
+  if (!url) throw new LoginRefused('auth_url must be an http:// or https:// URL with no user or password in it');
+  if (/\/v2\.0\/*$/.test(url.pathname)) {
+    throw new LoginRefused('only version 3 of the identity API is supported; end auth_url with /v3');
+  }
+  return new URL(`${identityUrl(url)}/auth/tokens`);
+}
+
+async function readLogin(response: Response, token: string | null): Promise<Login> {
+  if (!response.ok) throw await cloudErrorFrom('identity', response);
+  const answer = v.safeParse(answerSchema, await response.json().catch(() => undefined));
+  if (!answer.success || !token || !isToken(token)) {
+    throw new CloudError('the answer is not a Keystone token; check auth_url', { service: 'identity' });
+  }
+  const { project, catalog, expires_at: expiry } = answer.output.token;
+  if (!project) throw new LoginRefused('the login is not scoped to a project; set project_name or project_id');
+  // Keystone's times are UTC, whether or not they say so.
+  const lifetimeMs = Date.parse(expiry?.replace(/(T[\d:.]+)$/, '$1Z') ?? '') - timeOf(response);
+  return { token, project, catalog, lifetimeMs: Number.isNaN(lifetimeMs) ? Infinity : lifetimeMs };
+}
+
+/** Keystone ignores a name beside an id, and an application credential ignores both. */
+function checkProject({ project }: Login, { id, name }: InDomain = {}): void {
+  const otherId = id !== undefined && id !== project.id;
+  if (!otherId && (name === undefined || name.toLowerCase() === project.name.toLowerCase())) return;
+  throw new LoginRefused(
+    `the login is for project "${oneLine(project.name)}" (${oneLine(project.id)}), but ` +
+      `${otherId ? `project_id is "${id}"` : `project_name is "${name}"`}; correct or remove that setting`,
+  );
+}
+
+export async function logIn(auth: Auth, exchange: Exchange, signal: AbortSignal): Promise<Login> {
+  const url = tokensUrl(auth);
+  const secret = auth.type === 'token' ? auth.token : auth.type === 'password' ? auth.password : auth.secret;
+  if (auth.type === 'token' && !isToken(secret)) throw new LoginRefused('the token holds a space or a stray character');
+  const ask = (call: Pick<Call, 'method' | 'headers' | 'body'>): Promise<Response> =>
+    withRetries(() => exchange({ ...call, service: 'identity', url, secrets: [secret] }, signal), true, signal);
+
+  const scope = scopeOf(auth);
+  const body = JSON.stringify({ auth: { identity: identityOf(auth), scope } });
+  let login: Login;
+  if (auth.type === 'token' && !scope) {
+    // Trading the token in without a scope would land in the user's default project, not in the token's.
+    const headers = new Headers({ 'x-auth-token': secret, 'x-subject-token': secret });
+    login = await readLogin(await ask({ method: 'GET', headers }), secret);
+  } else {
+    const response = await ask({ method: 'POST', headers: new Headers({ 'content-type': 'application/json' }), body });
+    login = await readLogin(response, response.headers.get('x-subject-token'));
+  }
+  checkProject(login, auth.project);
+  return login;
+}

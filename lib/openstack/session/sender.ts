@@ -1,0 +1,55 @@
+import { UserError } from '../../errors.js';
+import type { CloudConfig } from '../config/cloud-config.js';
+import { abortable } from './abort.js';
+import type { Directory } from './catalog.js';
+import type { Call, Exchange } from './exchange.js';
+import { isRepeatable, withRetries } from './retry.js';
+import type { ServiceType } from './service-types.js';
+import { Slots } from './slots.js';
+import type { Tokens } from './tokens.js';
+
+const DEFAULT_CONCURRENCY = 32;
+
+export type Sender = (service: ServiceType, request: Request, signal: AbortSignal) => Promise<Response>;
+
+export function createSender(config: CloudConfig, directory: Directory, tokens: Tokens, exchange: Exchange): Sender {
+  const slots: Partial<Record<ServiceType, Slots>> = {};
+  const slotsFor = (service: ServiceType): Slots =>
+    (slots[service] ??= new Slots(
+      config.overrides?.[service]?.concurrency || config.concurrency || DEFAULT_CONCURRENCY,
+    ));
+
+  async function prepare(service: ServiceType, request: Request): Promise<Call> {
+    const url = new URL(request.url);
+    const endpoint = directory.endpoint(service);
+    if (!endpoint) throw new UserError(`Cloud "${config.name}" has no ${service} service.`);
+    if (url.origin !== new URL(endpoint).origin) {
+      throw new UserError(`Refusing to send the token to ${url.origin}: the ${service} endpoint is ${endpoint}.`);
+    }
+    const body = request.body ? await request.arrayBuffer() : undefined;
+    const { method, headers } = request;
+    return { service, method, url, headers, body: body?.byteLength ? body : undefined, secrets: [] };
+  }
+
+  return async (service, request, signal) => {
+    const call = await abortable(prepare(service, request), signal);
+    const sendWith = (token: string): Promise<Response> => {
+      const headers = new Headers(call.headers);
+      headers.set('x-auth-token', token);
+      return exchange({ ...call, headers, secrets: [token] }, signal);
+    };
+
+    let renewed = false;
+    // The token is taken inside the slot, because it may expire while the request queues.
+    const authenticated = async (): Promise<Response> => {
+      const token = await abortable(tokens.current(), signal);
+      const response = await sendWith(token);
+      if (response.status !== 401 || renewed) return response;
+      renewed = true;
+      const fresh = await abortable(tokens.replace(token), signal);
+      return fresh ? sendWith(fresh) : response;
+    };
+    const lane = call.method === 'GET' || call.method === 'HEAD' ? 'read' : 'write';
+    return withRetries(() => slotsFor(service).run(lane, signal, authenticated), isRepeatable(call.method), signal);
+  };
+}
