@@ -1,5 +1,5 @@
 import { identityUrl, parseHttpUrl } from '../session/urls.js';
-import { authTypeOf } from './auth.js';
+import { authTypeOf, withSharedDomain } from './auth.js';
 import type { ProxySettings } from './cloud-config.js';
 import { canonicalKey, flatten, Settings, type Mapping, type Value } from './settings.js';
 
@@ -52,10 +52,12 @@ function comparable(settings: Settings, key: string): string | undefined {
   return identityUrl(url);
 }
 
-function refuseDisagreement(cloud: Settings, environment: Settings): void {
+function refuseDisagreement(cloud: Settings, asSet: Settings): void {
+  const environment = withSharedDomain(asSet);
   const refuse = (ours: string, theirs: string): never => {
+    const variable = variableOf(asSet.text(theirs) ? theirs : theirs.replace(/^(user|project)_/, ''));
     throw cloud.refusal(
-      `it has ${ours} "${cloud.text(ours)}", but the environment has ${variableOf(theirs)} ` +
+      `it has ${ours} "${cloud.text(ours)}", but the environment has ${variable} ` +
         `"${environment.text(theirs)}". Unset the OS_* variables to use this cloud, or name no cloud to use them.`,
     );
   };
@@ -80,7 +82,7 @@ export function withEnvironment(cloud: Settings, environment: Settings): Setting
   refuseDisagreement(cloud, environment);
   const applies = ([key]: [string, Value]): boolean =>
     OVERRIDING.includes(key) || (FILLING.includes(key) && !cloud.text(key));
-  return cloud.with([...environment.values].filter(applies));
+  return cloud.with([...withSharedDomain(environment).values].filter(applies));
 }
 
 /** The lower-case variable wins, even when it is empty. */

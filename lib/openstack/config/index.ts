@@ -43,7 +43,7 @@ async function chooseCloud(place: Place, choice: CloudChoice): Promise<Cloud> {
 
   const cloud = await cloudFromFiles(place, await readCloudFiles(place), wanted);
   const own = withSharedDomain(withRegion(cloud.settings, region));
-  return { ...cloud, settings: withSharedDomain(withEnvironment(own, environment)) };
+  return { ...cloud, settings: withEnvironment(own, environment) };
 }
 
 /** Finds the cloud that the `openstack` command would use, and throws a `UserError` wherever that would be a guess. */

@@ -11,8 +11,9 @@ function declaredRegions(settings: Settings): Map<string, Mapping> {
     }
     throw settings.refusal('each entry of regions must be a name, or have only "name" and "values".');
   };
-  // Of two entries with one name, the first counts.
-  return new Map(regions.map(read).filter(([name], at, all) => all.findIndex(([other]) => other === name) === at));
+  const declared = new Map<string, Mapping>();
+  for (const [name, values] of regions.map(read)) if (!declared.has(name)) declared.set(name, values);
+  return declared;
 }
 
 /** Settles `region_name` and lays that region's `values` over the cloud. */

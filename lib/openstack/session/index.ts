@@ -81,8 +81,9 @@ export async function openSession(config: CloudConfig, options: SessionOptions =
 
   // One listener serves every request, since a listener each would be slow and set off Node's leak warning.
   const lifetime = new AbortController();
-  const running = new Set<AbortController>();
-  lifetime.signal.addEventListener('abort', () => running.forEach((call) => call.abort(lifetime.signal.reason)));
+  // Each Request is held too: its signal stops following the caller's once the Request is garbage-collected.
+  const running = new Map<AbortController, Request>();
+  lifetime.signal.addEventListener('abort', () => running.forEach((_, call) => call.abort(lifetime.signal.reason)));
   const unfollow = follow(options.signal, lifetime);
   const close = async (): Promise<void> => {
     unfollow();
@@ -101,7 +102,7 @@ export async function openSession(config: CloudConfig, options: SessionOptions =
       lifetime.signal.throwIfAborted();
       const call = new AbortController();
       const release = follow(request.signal, call);
-      running.add(call);
+      running.set(call, request);
       try {
         return await sender(service, request, call.signal);
       } finally {

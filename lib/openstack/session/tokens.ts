@@ -3,6 +3,7 @@ import { oneLine } from './answers.js';
 import { LoginRefused, type Login } from './login.js';
 
 const RENEW_AHEAD_MS = 120_000;
+const SAFE_MARGIN_MS = 30_000;
 /** The least time between logins when Keystone is failing, or when a service refuses even a new token. */
 const PAUSE_MS = 5_000;
 
@@ -27,14 +28,13 @@ export class Tokens {
   }
 
   async current(): Promise<string> {
-    if (Date.now() >= this.#renewAt) {
-      try {
-        await this.#renew();
-      } catch (error) {
-        // An early renewal may fail: the token in hand still works.
-        if (Date.now() >= this.#expiresAt) throw error;
-      }
-    }
+    if (Date.now() < this.#renewAt) return this.#token;
+    // While the token in hand works, a slow or failing Keystone holds nothing up.
+    const renewal = this.#renew().catch((error: unknown) => {
+      if (Date.now() >= this.#expiresAt) throw error;
+    });
+    if (this.#expiresAt - Date.now() > SAFE_MARGIN_MS) renewal.catch(() => {});
+    else await renewal;
     return this.#token;
   }
 
