@@ -15,7 +15,7 @@ const causes: Partial<Record<ErrorCode, string>> = {
   BAD_SCALAR_START: 'a value that starts with this character needs quotes',
   BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
   MISSING_CHAR: 'a closing quote, a colon or a comma is missing, or the indentation is wrong',
-  MULTILINE_IMPLICIT_KEY: 'a key has no colon after it',
+  MULTILINE_IMPLICIT_KEY: 'a key is not followed by a colon and an ordinary space',
   MULTIPLE_DOCS: 'a second document starts here',
   RESOURCE_EXHAUSTION: 'it is nested too deeply',
   TAB_AS_INDENT: 'a tab is used to indent',

@@ -13,10 +13,15 @@ const catalogSchema = v.array(
     endpoints: v.nullish(v.array(v.object({ url: text, interface: text, region: text, region_id: text })), []),
   }),
 );
+const projectSchema = v.object({
+  id: v.pipe(v.string(), v.nonEmpty()),
+  name: v.string(),
+  domain: v.nullish(v.object({ id: text, name: text })),
+});
 const answerSchema = v.object({
   token: v.object({
     expires_at: text,
-    project: v.nullish(v.object({ id: v.pipe(v.string(), v.nonEmpty()), name: v.string() })),
+    project: v.nullish(projectSchema),
     catalog: v.nullish(catalogSchema, []),
   }),
 });
@@ -69,7 +74,25 @@ function tokensUrl(auth: Auth): URL {
   return new URL(`${identityUrl(url)}/auth/tokens`);
 }
 
-async function readLogin(response: Response, token: string | null): Promise<Login> {
+/** Keystone ignores a name beside an id, and neither an application credential nor a kept token heeds either. */
+function checkProject(project: v.InferOutput<typeof projectSchema>, wanted: InDomain): void {
+  const domain = wanted.id ? undefined : wanted.domain;
+  for (const [key, expected, actual] of [
+    ['project_id', wanted.id, project.id],
+    ['project_name', wanted.name, project.name],
+    domain?.id
+      ? ['project_domain_id', domain.id, project.domain?.id]
+      : ['project_domain_name', domain?.name, project.domain?.name],
+  ]) {
+    if (!expected || !actual || expected.toLowerCase() === actual.toLowerCase()) continue;
+    throw new LoginRefused(
+      `the login is for project "${oneLine(project.name)}" (${oneLine(project.id)}), but ${key} is "${expected}"; ` +
+        'correct or remove that setting',
+    );
+  }
+}
+
+async function readLogin(response: Response, token: string | null, wanted: InDomain = {}): Promise<Login> {
   if (!response.ok) throw await cloudErrorFrom('identity', response);
   const answer = v.safeParse(answerSchema, await response.json().catch(() => undefined));
   if (!answer.success || !token || !isToken(token)) {
@@ -77,19 +100,11 @@ async function readLogin(response: Response, token: string | null): Promise<Logi
   }
   const { project, catalog, expires_at: expiry } = answer.output.token;
   if (!project) throw new LoginRefused('the login is not scoped to a project; set project_name or project_id');
+  checkProject(project, wanted);
   // Keystone's times are UTC, whether or not they say so.
   const lifetimeMs = Date.parse(expiry?.replace(/(T[\d:.]+)$/, '$1Z') ?? '') - timeOf(response);
-  return { token, project, catalog, lifetimeMs: Number.isNaN(lifetimeMs) ? Infinity : lifetimeMs };
-}
-
-/** Keystone ignores a name beside an id, and an application credential ignores both. */
-function checkProject({ project }: Login, { id, name }: InDomain = {}): void {
-  const otherId = id !== undefined && id !== project.id;
-  if (!otherId && (name === undefined || name.toLowerCase() === project.name.toLowerCase())) return;
-  throw new LoginRefused(
-    `the login is for project "${oneLine(project.name)}" (${oneLine(project.id)}), but ` +
-      `${otherId ? `project_id is "${id}"` : `project_name is "${name}"`}; correct or remove that setting`,
-  );
+  const { id, name } = project;
+  return { token, project: { id, name }, catalog, lifetimeMs: Number.isNaN(lifetimeMs) ? Infinity : lifetimeMs };
 }
 
 export async function logIn(auth: Auth, exchange: Exchange, signal: AbortSignal): Promise<Login> {
@@ -100,16 +115,14 @@ export async function logIn(auth: Auth, exchange: Exchange, signal: AbortSignal)
     withRetries(() => exchange({ ...call, service: 'identity', url, secrets: [secret] }, signal), true, signal);
 
   const scope = scopeOf(auth);
-  const body = JSON.stringify({ auth: { identity: identityOf(auth), scope } });
-  let login: Login;
-  if (auth.type === 'token' && !scope) {
-    // Trading the token in without a scope would land in the user's default project, not in the token's.
-    const headers = new Headers({ 'x-auth-token': secret, 'x-subject-token': secret });
-    login = await readLogin(await ask({ method: 'GET', headers }), secret);
-  } else {
+  // Trading a token in without a scope would land in the user's default project, not in the token's.
+  if (auth.type !== 'token' || scope) {
+    const body = JSON.stringify({ auth: { identity: identityOf(auth), scope } });
     const response = await ask({ method: 'POST', headers: new Headers({ 'content-type': 'application/json' }), body });
-    login = await readLogin(response, response.headers.get('x-subject-token'));
+    // Keystone may forbid trading in a token that is good as it is, such as one from an application credential.
+    const asItIs = auth.type === 'token' && response.status === 403 && !auth.trustId;
+    if (!asItIs) return readLogin(response, response.headers.get('x-subject-token'), auth.project);
   }
-  checkProject(login, auth.project);
-  return login;
+  const headers = new Headers({ 'x-auth-token': secret, 'x-subject-token': secret });
+  return readLogin(await ask({ method: 'GET', headers }), secret, auth.project);
 }

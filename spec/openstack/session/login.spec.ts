@@ -39,6 +39,17 @@ test('a token with no project setting keeps its own project', async (t) => {
   t.deepEqual(tokensSeen(service), ['given']);
 });
 
+test('a token that may not be traded in is used as it is, but only in the configured project', async (t) => {
+  const project = { id: 'p1', name: 'web', domain: { id: 'd1', name: 'corp' } };
+  const { keystone, open, refusal } = stubCloud(t);
+  keystone.callsFake(async ({ method }) => (method === 'POST' ? reply(403) : Response.json(tokenBody({ project }))));
+  const within = (name) => ({
+    auth: { type: 'token', url: AUTH.url, token: 'given', project: { name: 'web', domain: { name } } },
+  });
+  t.deepEqual((await open(within('corp'))).project, { id: 'p1', name: 'web' });
+  t.regex(await refusal(within('other')), /but project_domain_name is "other"/);
+});
+
 test('a refused login is tried once, and names the cloud, URL and cause but no secret', async (t) => {
   const { keystone, refusal } = stubCloud(t);
   keystone.resolves(reply(401, {}, '{"error": {"message": "Bad password hunter2."}}'));
