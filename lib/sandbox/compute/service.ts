@@ -1,0 +1,65 @@
+import type { Cloud, Metadata } from '../core/cloud.js';
+import { fault } from '../core/faults.js';
+import { fieldsOf, noContent, ok, type Call, type Service } from '../core/service.js';
+import { act } from './actions.js';
+import { createServer } from './creation.js';
+import { deleteServer } from './deletion.js';
+import { diskRoutes } from './disks.js';
+import { interfaceRoutes } from './interfaces.js';
+import { detail, listServers } from './listing.js';
+import { change, checkState, findServer } from './store.js';
+
+const maxVersion = (cloud: Cloud) => cloud.options.novaMaxVersion ?? '2.93';
+
+const version = (cloud: Cloud) => ({
+  id: 'v2.1',
+  status: 'CURRENT',
+  version: maxVersion(cloud),
+  min_version: '2.1',
+  links: [{ rel: 'self', href: `${cloud.origin}/compute/v2.1/` }],
+});
+
+const LEGACY_VERSION = { id: 'v2.0', status: 'SUPPORTED', version: '', min_version: '', links: [] };
+
+function writeMetadata(call: Call, id: string, edit: (old: Metadata) => Metadata): Metadata {
+  const server = findServer(call, id);
+  checkState(call, server, 'update metadata', ['active', 'paused', 'suspended', 'stopped']);
+  change(call.cloud, server, { metadata: edit(server.metadata) });
+  return server.metadata;
+}
+
+const metadataIn = (call: Call) => fieldsOf(call, 'metadata', fault) as Metadata;
+
+export const compute: Service = {
+  name: 'compute',
+  type: 'compute',
+  product: 'nova',
+  base: '/v2.1',
+  refuse: fault,
+  microversions: (cloud) => ({ major: 2, min: 1, max: Number(maxVersion(cloud).split('.')[1]) }),
+  open: {
+    'GET /': ({ cloud }) => ok({ versions: [LEGACY_VERSION, version(cloud)] }),
+    'GET /v2.1/?': ({ cloud }) => ok({ version: version(cloud) }),
+  },
+  routes: {
+    'GET /servers': (call) => listServers(call, ({ id, name }) => ({ id, name })),
+    'GET /servers/detail': (call) => listServers(call, (server) => detail(call, server)),
+    'GET /servers/:id': (call, id) => ok({ server: detail(call, findServer(call, id)) }),
+    'POST /servers': createServer,
+    'PUT /servers/:id': (call, id) => {
+      const server = findServer(call, id);
+      change(call.cloud, server, { name: fieldsOf<{ name: string }>(call, 'server', fault).name ?? server.name });
+      return ok({ server: detail(call, server) });
+    },
+    'DELETE /servers/:id': (call, id) => {
+      deleteServer(call, findServer(call, id));
+      return noContent;
+    },
+    'POST /servers/:id/action': act,
+    'POST /servers/:id/metadata': (call, id) =>
+      ok({ metadata: writeMetadata(call, id, (old) => ({ ...old, ...metadataIn(call) })) }),
+    'PUT /servers/:id/metadata': (call, id) => ok({ metadata: writeMetadata(call, id, () => metadataIn(call)) }),
+    ...interfaceRoutes,
+    ...diskRoutes,
+  },
+};

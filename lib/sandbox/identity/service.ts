@@ -1,0 +1,41 @@
+import type { Cloud } from '../core/cloud.js';
+import { fieldsOf, ok, type Call, type Handler, type Service } from '../core/service.js';
+import { credentials, hexId, keystoneError, users } from './accounts.js';
+import { logIn } from './login.js';
+
+const version = (cloud: Cloud) => ({
+  id: 'v3.14',
+  status: 'stable',
+  links: [{ rel: 'self', href: `${cloud.origin}/identity/v3/` }],
+});
+
+const createCredential: Handler = (call: Call, userId) => {
+  const user = users(call.cloud).get(userId);
+  if (!user || userId !== call.caller.userId) {
+    throw keystoneError(403, 'Cannot create an application credential for another user.');
+  }
+  type Fields = { name: string; secret: string; expires_at: string };
+  const { name = '', secret = hexId(), expires_at } = fieldsOf<Fields>(call, 'application_credential', keystoneError);
+  const expiresAt = expires_at ? Date.parse(expires_at.replace(/Z?$/, 'Z')) : Infinity;
+  const { id } = credentials(call.cloud).add({ id: hexId(), name, secret, user, expiresAt });
+  const shown = { id, name, secret, project_id: user.project.id, expires_at: expires_at ?? null };
+  return { status: 201, body: { application_credential: shown } };
+};
+
+/** Keystone, whose catalog lists itself and `others`. */
+export function identity(others: Service[]): Service {
+  const keystone: Service = {
+    name: 'identity',
+    type: 'identity',
+    product: 'keystone',
+    base: '/v3',
+    refuse: keystoneError,
+    open: {
+      'GET /': ({ cloud }) => ({ status: 300, body: { versions: { values: [version(cloud)] } } }),
+      'GET /v3/?': ({ cloud }) => ok({ version: version(cloud) }),
+      'POST /v3/auth/tokens': (call) => logIn(call, [keystone, ...others]),
+    },
+    routes: { 'POST /users/:id/application_credentials': createCredential },
+  };
+  return keystone;
+}

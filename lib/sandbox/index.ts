@@ -1,0 +1,118 @@
+import { Cloud, type SandboxOptions } from './core/cloud.js';
+import { arrive, respond } from './dispatch.js';
+import { addAccount, callerOf, type Account } from './identity/accounts.js';
+import { listen, type Answerer, type Listener } from './listener.js';
+import { servicesOf } from './services.js';
+
+export type { Account, SandboxOptions };
+
+export interface SandboxRequest {
+  /** `identity`, `compute`, `network`, `volume` or `image`. */
+  service: string;
+  method: string;
+  /** What follows the catalog's URL, without the query: `/servers/detail`, `/v2.0/ports`, `/volumes/ID`. */
+  path: string;
+  query: URLSearchParams;
+  headers: Headers;
+  /** Parsed JSON. */
+  body: unknown;
+}
+
+export interface LoggedRequest extends Pick<SandboxRequest, 'service' | 'method' | 'path'> {
+  query: string;
+  /** 0 while there is no answer, and for good if the connection was dropped. */
+  status: number;
+  /** The project of the request's token. */
+  projectId?: string;
+}
+
+/**
+ * Return a response to answer in the cloud's place, or nothing to let the request through. `proceed` has the
+ * cloud handle it, once. A throw drops the connection.
+ */
+export type Interceptor = (
+  request: SandboxRequest,
+  proceed: () => Promise<Response>,
+) => Response | undefined | Promise<Response | undefined>;
+
+export interface Sandbox {
+  /** In process, with no sockets. */
+  fetch: (request: Request) => Promise<Response>;
+  /** The same, unseen by the log and the interceptors: for setting a scene and judging it. */
+  fetchUnobserved: (request: Request) => Promise<Response>;
+  /** Serves HTTP on 127.0.0.1 and returns the origin, which catalogs and `env` use from then on. */
+  listen(): Promise<string>;
+  close(): Promise<void>;
+  /** Adds a user, and the project too unless it exists. */
+  addProject(name: string, options?: { admin?: boolean }): Account;
+  requests: LoggedRequest[];
+  /** Interceptors run in the order added. Returns a function that removes this one. */
+  intercept(handler: Interceptor): () => void;
+}
+
+/** A small OpenStack in memory. The contract specs hold it to what the real services answer. */
+export function createSandbox(options: SandboxOptions = {}): Sandbox {
+  const cloud = new Cloud(options);
+  for (const service of servicesOf(cloud)) service.seed?.(cloud);
+  const requests: LoggedRequest[] = [];
+  const interceptors = new Set<{ handler: Interceptor }>();
+  let listener: Promise<Listener> | undefined;
+
+  const observed: Answerer = async (...parts) => {
+    const arrival = arrive(cloud, ...parts);
+    const { method, url, headers, body } = arrival;
+    const target = { service: arrival.service?.name ?? '', method, path: arrival.path ?? arrival.fullPath };
+    const projectId = callerOf(cloud, headers.get('X-Auth-Token'))?.projectId;
+    const entry = { ...target, query: url.search.slice(1), status: 0, projectId };
+    requests.push(entry);
+    const request = { ...target, query: url.searchParams, headers, body };
+    const pass = async ([first, ...rest]: { handler: Interceptor }[]): Promise<Response> => {
+      if (!first) return respond(cloud, arrival);
+      let handled: Promise<Response> | undefined;
+      const proceed = () => (handled ??= pass(rest));
+      return (await first.handler(request, proceed)) ?? proceed();
+    };
+    const response = await pass([...interceptors]);
+    entry.status = response.status;
+    return response;
+  };
+
+  return {
+    fetch: asFetch(observed),
+    fetchUnobserved: asFetch((...parts) => Promise.resolve(respond(cloud, arrive(cloud, ...parts)))),
+    async listen() {
+      return (cloud.origin = (await (listener ??= listen(observed))).origin);
+    },
+    async close() {
+      const open = listener;
+      listener = undefined;
+      await (await open)?.close();
+    },
+    addProject: (name, { admin = false } = {}) => addAccount(cloud, name, admin),
+    requests,
+    intercept(handler) {
+      const entry = { handler };
+      interceptors.add(entry);
+      return () => void interceptors.delete(entry);
+    },
+  };
+}
+
+/** Fails as Node's `fetch` does: with the signal's reason on abort, and a TypeError on a dropped connection. */
+function asFetch(answer: Answerer): Sandbox['fetch'] {
+  // A request's signal follows the caller's only until the request is collected, which a hung one could be.
+  const inFlight = new Set<Request>();
+  return async (request) => {
+    const body = request.body ? await request.text() : '';
+    const { signal } = request;
+    signal.throwIfAborted();
+    inFlight.add(request);
+    return new Promise<Response>((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(signal.reason as Error));
+      answer(request.method, new URL(request.url), request.headers, body).then(resolve, (error: unknown) => {
+        const cause = Object.assign(new Error('other side closed', { cause: error }), { code: 'UND_ERR_SOCKET' });
+        reject(new TypeError('fetch failed', { cause }));
+      });
+    }).finally(() => inFlight.delete(request));
+  };
+}

@@ -1,0 +1,86 @@
+import type { Cloud } from '../core/cloud.js';
+import { find, type Collection } from './collection.js';
+import { groups, neutronError, newResource, ports, revise, rules, type Group, type Rule } from './store.js';
+
+const ETHERTYPES = ['IPv4', 'IPv6'];
+
+function addRule(cloud: Cloud, group: Group, fields: Partial<Rule>): Rule {
+  return rules(cloud).add({
+    ...newResource(cloud, group.project_id, fields.description),
+    security_group_id: group.id,
+    direction: fields.direction ?? 'ingress',
+    ethertype: fields.ethertype ?? 'IPv4',
+    protocol: fields.protocol ?? null,
+    port_range_min: fields.port_range_min ?? null,
+    port_range_max: fields.port_range_max ?? null,
+    remote_ip_prefix: fields.remote_ip_prefix ?? null,
+    remote_group_id: fields.remote_group_id ?? null,
+  });
+}
+
+function addGroup(cloud: Cloud, projectId: string, { name = '', description }: Partial<Group>): Group {
+  const standard = newResource(cloud, projectId, description);
+  const group = groups(cloud).add({ ...standard, revision_number: 1, name, shared: false });
+  for (const ethertype of ETHERTYPES) addRule(cloud, group, { direction: 'egress', ethertype });
+  return group;
+}
+
+/** Neutron makes a project's `default` group whenever it first needs it. */
+export function defaultGroup(cloud: Cloud, projectId: string): Group {
+  const existing = groups(cloud).first('nameInProject', `${projectId} default`);
+  if (existing) return existing;
+  const group = addGroup(cloud, projectId, { name: 'default', description: 'Default security group' });
+  for (const ethertype of ETHERTYPES) addRule(cloud, group, { ethertype, remote_group_id: group.id });
+  return group;
+}
+
+export const groupKind: Collection<Group> = {
+  key: 'security_group',
+  table: groups,
+  extension: 'security-group',
+  notFound: (id) => ['SecurityGroupNotFound', `Security group ${id} does not exist`],
+  filters: ['name', 'shared'],
+  mutable: ['name'],
+  beforeList: ({ cloud, caller }) => void defaultGroup(cloud, caller.projectId),
+  view: ({ cloud }, { id }) => ({ security_group_rules: rules(cloud).where('security_group_id', id) }),
+  create({ cloud }, projectId, fields) {
+    defaultGroup(cloud, projectId);
+    if (fields.name === 'default') {
+      throw neutronError(409, 'SecurityGroupDefaultAlreadyExists', 'Default security group already exists.');
+    }
+    return addGroup(cloud, projectId, fields);
+  },
+  remove({ cloud, caller }, group) {
+    if (ports(cloud).first('security_groups', group.id)) {
+      throw neutronError(409, 'SecurityGroupInUse', `Security Group ${group.id} in use.`);
+    }
+    if (group.name === 'default' && !caller.admin) {
+      const message = 'Insufficient rights for removing default security group.';
+      throw neutronError(409, 'SecurityGroupCannotRemoveDefault', message);
+    }
+    // Other groups' rules that name this one do not hold it: they go with it.
+    for (const index of ['security_group_id', 'remote_group_id']) {
+      for (const rule of rules(cloud).where(index, group.id)) rules(cloud).remove(rule);
+    }
+    groups(cloud).remove(group);
+  },
+};
+
+export const ruleKind: Collection<Rule> = {
+  key: 'security_group_rule',
+  table: rules,
+  extension: 'security-group',
+  notFound: (id) => ['SecurityGroupRuleNotFound', `Security group rule ${id} does not exist`],
+  filters: ['security_group_id', 'remote_group_id', 'direction', 'ethertype', 'protocol'],
+  mutable: [],
+  create(call, _, fields) {
+    const group = find(call, groupKind, fields.security_group_id);
+    if (fields.remote_group_id) find(call, groupKind, fields.remote_group_id);
+    revise(call.cloud, groups, group);
+    return addRule(call.cloud, group, fields);
+  },
+  remove(call, rule) {
+    revise(call.cloud, groups, find(call, groupKind, rule.security_group_id));
+    rules(call.cloud).remove(rule);
+  },
+};

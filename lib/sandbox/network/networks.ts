@@ -1,0 +1,81 @@
+import { perCloud, type Cloud } from '../core/cloud.js';
+import { find, type Collection } from './collection.js';
+import { defaultGroup } from './groups.js';
+import { networks, neutronError, newResource, ports, subnets, type Network, type Subnet } from './store.js';
+
+function addNetwork(cloud: Cloud, projectId: string, fields: Partial<Network>): Network {
+  return networks(cloud).add({
+    ...newResource(cloud, projectId, fields.description),
+    name: fields.name ?? '',
+    status: 'ACTIVE',
+    shared: fields.shared ?? false,
+    'router:external': fields['router:external'] ?? false,
+    port_security_enabled: fields.port_security_enabled ?? true,
+  });
+}
+
+function addSubnet(cloud: Cloud, network: Network, fields: Partial<Subnet>): Subnet {
+  const { name = '', ip_version = 4, cidr = '10.0.0.0/16', description } = fields;
+  const standard = newResource(cloud, network.project_id, description);
+  return subnets(cloud).add({ ...standard, name, network_id: network.id, ip_version, cidr });
+}
+
+export function seedExternalNetwork(cloud: Cloud): void {
+  const network = addNetwork(cloud, 'operator', { name: 'public', 'router:external': true });
+  addSubnet(cloud, network, { name: 'public', cidr: '198.18.0.0/15' });
+}
+
+const allocated = perCloud(() => new WeakMap<Subnet, number>());
+
+/** The next IPv4 address. None is ever reused, and a subnet never runs out. */
+export function allocate(cloud: Cloud, subnet: Subnet) {
+  const offset = (allocated(cloud).get(subnet) ?? 0) + 1;
+  allocated(cloud).set(subnet, offset);
+  const address = subnet.cidr.split('.').reduce((sum, part) => sum * 256 + Number.parseInt(part), 0) + offset;
+  return { subnet_id: subnet.id, ip_address: [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.') };
+}
+
+export const networkKind: Collection<Network> = {
+  key: 'network',
+  table: networks,
+  notFound: (id) => ['NetworkNotFound', `Network ${id} could not be found.`],
+  filters: ['name', 'status', 'shared', 'router:external'],
+  mutable: ['name'],
+  isPublic: (_, network) => network.shared || network['router:external'],
+  view: ({ cloud }, { id }) => ({
+    subnets: subnets(cloud)
+      .where('network_id', id)
+      .map((subnet) => subnet.id),
+  }),
+  create({ cloud }, projectId, fields) {
+    defaultGroup(cloud, projectId);
+    return addNetwork(cloud, projectId, fields);
+  },
+  remove({ cloud }, network) {
+    const inUse = ports(cloud).where('network_id', network.id);
+    if (inUse.length > 0) {
+      const ids = inUse.map(({ id }) => id).join(',');
+      const reason = `There are one or more ports still in use on the network, id for these ports is: ${ids}.`;
+      throw neutronError(409, 'NetworkInUse', `Unable to complete operation on network ${network.id}. ${reason}`);
+    }
+    for (const subnet of subnets(cloud).where('network_id', network.id)) subnets(cloud).remove(subnet);
+    networks(cloud).remove(network);
+  },
+};
+
+export const subnetKind: Collection<Subnet> = {
+  key: 'subnet',
+  table: subnets,
+  notFound: (id) => ['SubnetNotFound', `Subnet ${id} could not be found.`],
+  filters: ['name', 'network_id', 'cidr', 'ip_version'],
+  mutable: ['name'],
+  isPublic: (cloud, subnet) => networks(cloud).get(subnet.network_id)?.shared ?? false,
+  create: (call, _, fields) => addSubnet(call.cloud, find(call, networkKind, fields.network_id), fields),
+  remove({ cloud }, subnet) {
+    if (ports(cloud).first('subnet', subnet.id)) {
+      const reason = 'One or more ports have an IP allocation from this subnet.';
+      throw neutronError(409, 'SubnetInUse', `Unable to complete operation on subnet ${subnet.id}: ${reason}`);
+    }
+    subnets(cloud).remove(subnet);
+  },
+};

@@ -1,0 +1,61 @@
+import type { Cloud } from '../core/cloud.js';
+import { ok, type Service } from '../core/service.js';
+import { collectionRoutes } from './collection.js';
+import { floatingIpKind } from './floating-ips.js';
+import { groupKind, ruleKind } from './groups.js';
+import { networkKind, seedExternalNetwork, subnetKind } from './networks.js';
+import { portKind } from './ports.js';
+import { interfaceRoutes, routerKind } from './routers.js';
+import { httpError, neutronError } from './store.js';
+import { subportRoutes, trunkKind } from './trunks.js';
+
+const EXTENSIONS = [
+  'external-net',
+  'filter-validation',
+  'fip-port-details',
+  'pagination',
+  'project-id',
+  'revision-if-match',
+  'router',
+  'security-group',
+  'standard-attr-description',
+  'standard-attr-revisions',
+  'standard-attr-tag',
+  'standard-attr-timestamp',
+  'trunk',
+  'trunk-details',
+];
+
+const extensionsOf = (cloud: Cloud) =>
+  EXTENSIONS.filter((alias) => cloud.has(alias)).map((alias) => ({ alias, name: alias, description: '', links: [] }));
+
+export const network: Service = {
+  name: 'network',
+  type: 'network',
+  product: 'neutron',
+  base: '',
+  refuse: httpError,
+  seed: seedExternalNetwork,
+  open: {
+    'GET /': ({ cloud }) => {
+      const links = [{ rel: 'self', href: `${cloud.origin}/network/v2.0/` }];
+      return ok({ versions: [{ id: 'v2.0', status: 'CURRENT', links }] });
+    },
+  },
+  routes: {
+    'GET /v2.0/extensions': ({ cloud }) => ok({ extensions: extensionsOf(cloud) }),
+    'GET /v2.0/extensions/:alias': ({ cloud }, alias) => {
+      const extension = extensionsOf(cloud).find((one) => one.alias === alias);
+      if (!extension) throw neutronError(404, 'HTTPNotFound', `Extension with alias ${alias} does not exist`);
+      return ok({ extension });
+    },
+    ...collectionRoutes(networkKind),
+    ...collectionRoutes(subnetKind),
+    ...collectionRoutes(portKind),
+    ...collectionRoutes(trunkKind, subportRoutes),
+    ...collectionRoutes(routerKind, interfaceRoutes),
+    ...collectionRoutes(floatingIpKind),
+    ...collectionRoutes(groupKind),
+    ...collectionRoutes(ruleKind),
+  },
+};

@@ -1,0 +1,15 @@
+import { compute } from './compute/service.js';
+import { perCloud } from './core/cloud.js';
+import type { Service } from './core/service.js';
+import { identity } from './identity/service.js';
+import { image } from './image/service.js';
+import { network } from './network/service.js';
+import { volume } from './volume/service.js';
+
+/** The services that a cloud has. A new one needs only its folder and a place in this list. */
+export const servicesOf = perCloud((cloud): Service[] => {
+  const others = [compute, network, volume, image].filter(({ name, type, product }) =>
+    [name, type, product].every((alias) => cloud.has(alias)),
+  );
+  return [identity(others), ...others];
+});

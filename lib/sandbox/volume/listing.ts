@@ -1,0 +1,47 @@
+import type { Metadata } from '../core/cloud.js';
+import { fault } from '../core/faults.js';
+import { linkedPage } from '../core/paging.js';
+import { ok, type Call, type Reply } from '../core/service.js';
+import type { Table } from '../core/table.js';
+import { isTrue, type Owned } from './store.js';
+
+export type Filters<T> = Record<string, (row: T, value: string) => boolean>;
+
+export interface Listing<T extends Owned> {
+  plural: string;
+  table: Table<T>;
+  find: (call: Call, id: string) => T;
+  filters: Filters<T>;
+  view: (row: T) => object;
+}
+
+const NOT_FILTERS = ['limit', 'marker', 'offset', 'sort', 'sort_key', 'sort_dir', 'all_tenants', 'with_count'];
+
+/** The filter is a Python literal, of which JSON and its single-quoted twin are the usual forms. */
+export function hasMetadata({ metadata }: { metadata: Metadata }, filter: string): boolean {
+  const wanted = JSON.parse(filter.replaceAll("'", '"')) as Metadata;
+  return Object.entries(wanted).every(([key, value]) => metadata[key] === value);
+}
+
+/** Newest first, and the caller's own project unless an administrator asks for all. */
+export function list<T extends Owned>(call: Call, { plural, table, find, filters, view }: Listing<T>): Reply {
+  const { cloud, caller, query } = call;
+  const asked = cloud.options.ignoreFilters ? [] : [...query].filter(([name]) => !NOT_FILTERS.includes(name));
+  const known: Filters<T> = caller.admin ? { ...filters, project_id: (row, id) => row.projectId === id } : filters;
+  const unknown = asked.map(([name]) => name).filter((name) => !Object.hasOwn(known, name));
+  if (unknown.length > 0 && call.version >= 31) {
+    throw fault(400, `Invalid filters ${unknown.join(',')} are found in query options.`);
+  }
+  const active = asked.filter(([name]) => !unknown.includes(name));
+  const everyone = caller.admin && isTrue(query.get('all_tenants'));
+  const wanted = (row: T) =>
+    (everyone || row.projectId === caller.projectId) && active.every(([name, value]) => known[name]?.(row, value));
+
+  const marker = query.get('marker');
+  const volumeId = active.find(([name]) => name === 'volume_id')?.[1];
+  const rows =
+    volumeId && !marker
+      ? table.where('volume', volumeId).reverse()
+      : table.walk('older', marker ? find(call, marker) : undefined);
+  return ok(linkedPage(call, plural, rows, wanted, view));
+}

@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Tenant } from '../../lib/sandbox/tenant.js';
+import type { TestTenant } from './tenant.js';
+
+const MEMBER_ROLES = ['member', 'load-balancer_member', 'heat_stack_owner'];
+
+function adminEnv() {
+  const directory = process.env.LAB_DIR ?? join(tmpdir(), 'openstack-lab');
+  const openrc = readFileSync(join(directory, 'openrc.d', 'lab-admin'), 'utf8');
+  return Object.fromEntries([...openrc.matchAll(/^export (\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]));
+}
+
+let session: Promise<Tenant> | undefined;
+
+async function keystone(method: string, path: string, body?: object) {
+  const admin = await (session ??= new Tenant({ env: adminEnv() }).login());
+  return admin.must('identity', method, path, body);
+}
+
+const freshName = () => `spec-${randomUUID().slice(0, 13)}`;
+
+async function addUser(project, roleNames: string[]): Promise<TestTenant> {
+  const name = freshName();
+  const env = { ...adminEnv(), OS_USERNAME: name, OS_PROJECT_NAME: project.name };
+  const { user } = await keystone('POST', '/users', {
+    user: { name, domain_id: 'default', password: env.OS_PASSWORD },
+  });
+  const { roles } = await keystone('GET', '/roles');
+  for (const role of roles.filter((one) => roleNames.includes(one.name))) {
+    await keystone('PUT', `/projects/${project.id}/users/${user.id}/roles/${role.id}`);
+  }
+  return {
+    tenant: await new Tenant({ env }).login(),
+    env,
+    projectId: project.id,
+    neighbour: labTenant,
+    asAdmin: () => addUser(project, [...MEMBER_ROLES, 'admin']),
+  };
+}
+
+/** A fresh project on the lab that runs in `LAB_DIR`. */
+export async function labTenant(): Promise<TestTenant> {
+  const { project } = await keystone('POST', '/projects', { project: { name: freshName(), domain_id: 'default' } });
+  return addUser(project, MEMBER_ROLES);
+}
