@@ -1,0 +1,53 @@
+import type { Report, ReportedResource } from '../../lib/engine/report.js';
+import { describe, labelOf } from '../../lib/kinds/resources.js';
+import { plural } from '../../lib/text.js';
+import { leftoverLines } from './leftovers.js';
+
+const HEADINGS = { delete: 'Delete', release: 'Release', unbind: 'Unbind', keep: 'Keep' } as const;
+
+/** "2 servers, 3 security groups" */
+export function tally(resources: readonly ReportedResource[]): string {
+  const counts = new Map<string, number>();
+  for (const { kind } of resources) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return [...counts].map(([kind, count]) => plural(count, labelOf(kind))).join(', ');
+}
+
+/** Each resource, with its reason below it. Neighbours that share a reason share the line. */
+export const itemLines = (resources: readonly ReportedResource[]): string[] =>
+  resources.flatMap((resource, index) => {
+    const [before, after] = [index - 1, index + 1].map((at) => resources[at]?.reason === resource.reason);
+    return [`  ${describe(resource)}`, ...(after ? [] : [`      ${before ? 'each: ' : ''}${resource.reason}`])];
+  });
+
+export const placeOf = ({ cloud }: Report): string =>
+  `project ${cloud!.project.name}, region ${cloud!.region ?? '(unnamed)'}`;
+
+export const serviceLines = ({ unchecked, skipped }: Report): string[] => [
+  ...unchecked.map(({ service, reason }) => `Not checked: ${service}: ${reason}`),
+  ...skipped.map(({ service, reason }) => `Skipped: ${service}: ${reason}`),
+];
+
+export const paragraphs = (...blocks: string[][]): string[] =>
+  blocks.filter((block) => block.length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block));
+
+/** Where we are, and all that would be done there, with the evidence. */
+export function planLines(report: Report): string[] {
+  const { cloud, target, resources } = report;
+  const planned = resources.filter(({ result }) => result === 'planned');
+  const sections = Object.entries(HEADINGS).map(([action, heading]) => {
+    const items = planned.filter((resource) => resource.action === action);
+    return items.length > 0 ? [`${heading} ${tally(items)}:`, ...itemLines(items)] : [];
+  });
+  const blocked = resources.filter(({ result, heldBy }) => result === 'left' || heldBy.length > 0);
+  return paragraphs(
+    [
+      `Cloud:    ${cloud!.name} (${cloud!.authUrl})`,
+      `Region:   ${cloud!.region ?? '(unnamed)'}`,
+      `Project:  ${cloud!.project.name} (${cloud!.project.id})`,
+      `Target:   ${target!.type} ${target!.id}`,
+    ],
+    ...sections,
+    blocked.length > 0 ? ['As things stand, these cannot go:', '', ...leftoverLines(blocked, report)] : [],
+    serviceLines(report),
+  );
+}

@@ -1,0 +1,81 @@
+import type { Report } from '../../lib/engine/report.js';
+import { escapeUnprintable, plural } from '../../lib/text.js';
+import type { Format } from '../flags.js';
+import { leftoverLines } from './leftovers.js';
+import { itemLines, paragraphs, placeOf, planLines, serviceLines, tally } from './plan.js';
+import { print, say } from './write.js';
+
+const PAST = { delete: 'Deleted', release: 'Released', unbind: 'Unbound', keep: 'Kept' } as const;
+
+function headline(report: Report): string {
+  const { outcome, states, resources, target, reason, unchecked } = report;
+  const work = resources.filter(({ action, result }) => action !== 'keep' || result === 'left');
+  if (outcome === 'done') {
+    const subject = `${target!.type} ${target!.id}`;
+    if (resources.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}.`;
+    if (work.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}, apart from what is kept.`;
+    const apart = resources.some(({ action }) => action === 'keep') ? ', apart from what is kept below' : '';
+    const scope = unchecked.length > 0 ? 'a listing of the services that were checked' : 'a complete listing';
+    return `Done: ${scope} shows nothing of ${subject} in ${placeOf(report)}${apart}.`;
+  }
+  const count = `${work.filter(({ result }) => result === 'done').length} of ${plural(work.length, 'resource')} removed`;
+  if (outcome === 'interrupted') return `Interrupted in ${states.at(-2)}: ${count}.`;
+  return `${outcome === 'stuck' ? 'Stuck' : 'Failed'} in ${states.at(-2)}: ${count}, ${reason}.`;
+}
+
+/** What a run did and what it left. */
+export function resultLines(report: Report): string[] {
+  const left = report.resources.filter(({ result }) => result === 'left');
+  const sections = Object.entries(PAST).map(([action, verb]) => {
+    const items = report.resources.filter((resource) => resource.action === action && resource.result === 'done');
+    if (items.length === 0) return [];
+    // The plan has named what was deleted. What still exists is worth naming again.
+    return action === 'delete' ? [`${verb} ${tally(items)}.`] : [`${verb} ${tally(items)}:`, ...itemLines(items)];
+  });
+  const again = left.some(({ freeWith }) => freeWith.length > 0)
+    ? '  Then run the same command again.'
+    : '  Running the same command again picks up from here.';
+  return paragraphs(
+    [headline(report)],
+    left.length > 0 ? [...leftoverLines(left, report), again] : [],
+    ...sections,
+    serviceLines(report),
+  );
+}
+
+function dryRunLines(report: Report): string[] {
+  const empty = report.resources.length === 0 ? [`Dry run: nothing found in ${placeOf(report)}.`] : [];
+  return paragraphs(planLines(report), empty.length > 0 ? empty : ['Dry run: nothing was changed.']);
+}
+
+/** Why a run never began. */
+function complaintLines({ outcome, states, refusals, reason }: Report): string[] {
+  if (outcome === 'planned') return refusals.map((refusal) => `The real run would refuse. ${refusal}`);
+  if (states.length > 0) return [];
+  if (refusals.length > 0) return [...refusals.map((refusal) => `Refused. ${refusal}`), 'Nothing was changed.'];
+  if (outcome === 'interrupted') return ['Interrupted. Nothing was changed.'];
+  if (reason === 'aborted') return ['Aborted. Nothing was changed. To go on without the question, give --yes.'];
+  return [`Error: ${reason}`];
+}
+
+export async function printReport(report: Report, format: Format): Promise<void> {
+  if (format === 'json') {
+    process.stdout.write(`${escapeUnprintable(JSON.stringify(report, undefined, 2))}\n`);
+  } else if (format === 'yaml') {
+    const { stringify } = await import('yaml');
+    // Double quotes keep a name such as `no` or `0123` text under every version of YAML.
+    const text = stringify(report, {
+      defaultStringType: 'QUOTE_DOUBLE',
+      defaultKeyType: 'PLAIN',
+      doubleQuotedAsJSON: true,
+      aliasDuplicateObjects: false,
+    });
+    process.stdout.write(escapeUnprintable(text));
+  } else if (report.outcome === 'planned') {
+    print(dryRunLines(report));
+  } else if (report.states.length > 0) {
+    say('');
+    print(resultLines(report));
+  }
+  say(...complaintLines(report));
+}

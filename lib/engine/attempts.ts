@@ -1,0 +1,90 @@
+import { messageOf } from '../errors.js';
+import { verdictOn, type Verdict } from '../kinds/answers.js';
+import type { Step } from '../kinds/kind.js';
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+
+/** Orders listings and writes without trusting a clock. */
+export class Ticks {
+  private count = 0;
+
+  next(): number {
+    return ++this.count;
+  }
+}
+
+export interface Failure {
+  verdict: Verdict;
+  /** What we tried, and the cloud's own words. */
+  why: string;
+  error: CloudError | undefined;
+}
+
+export interface Attempt {
+  /** Tells a repeat, which is paced, from a different write to the same resource. */
+  purpose: string;
+  count: number;
+  /** The tick at which it ended; Infinity while it is in flight. */
+  endedAt: number;
+  notBefore: number;
+  failure: Failure | undefined;
+}
+
+const pause = (count: number): number => Math.min(500 * 2 ** (count - 1), 15_000);
+
+/** Sends writes, and remembers the latest for each resource. */
+export class Attempts {
+  private readonly latest = new Map<string, Attempt>();
+  private readonly inFlight = new Set<Promise<void>>();
+  private lastEnd = 0;
+
+  constructor(
+    private readonly cloud: Cloud,
+    private readonly ticks: Ticks,
+  ) {}
+
+  get(key: string): Attempt | undefined {
+    return this.latest.get(key);
+  }
+
+  /** A listing begun before this tick proves nothing. */
+  get lastWriteAt(): number {
+    return this.inFlight.size > 0 ? Infinity : this.lastEnd;
+  }
+
+  isDue(key: string, purpose: string): boolean {
+    const last = this.latest.get(key);
+    if (!last) return true;
+    return last.endedAt !== Infinity && (last.purpose !== purpose || performance.now() >= last.notBefore);
+  }
+
+  /** Sends the steps in order and stops at the first that fails. Never rejects. */
+  start(key: string, purpose: string, steps: readonly Step[]): Promise<void> {
+    const last = this.latest.get(key);
+    const count = last?.purpose === purpose ? last.count + 1 : 1;
+    const attempt: Attempt = { purpose, count, endedAt: Infinity, notBefore: 0, failure: last?.failure };
+    this.latest.set(key, attempt);
+
+    const sending = this.send(steps).then((failure) => {
+      attempt.failure = failure;
+      attempt.notBefore = performance.now() + Math.max(pause(count), failure?.error?.details.retryAfterMs ?? 0);
+      this.lastEnd = attempt.endedAt = this.ticks.next();
+      this.inFlight.delete(sending);
+    });
+    this.inFlight.add(sending);
+    return sending;
+  }
+
+  private async send(steps: readonly Step[]): Promise<Failure | undefined> {
+    for (const step of steps) {
+      try {
+        await step.send(this.cloud);
+      } catch (thrown) {
+        const error = thrown instanceof CloudError ? thrown : undefined;
+        const why = `could not ${step.does}: ${error?.describe() ?? messageOf(thrown)}`;
+        return { verdict: verdictOn(thrown), why, error };
+      }
+    }
+    return undefined;
+  }
+}

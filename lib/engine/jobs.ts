@@ -1,0 +1,81 @@
+import { kindOf } from '../kinds/index.js';
+import type { Step } from '../kinds/kind.js';
+import { isOutstanding, prospectOf } from '../plan/holders.js';
+import { missingStamp, type Entry, type Plan } from '../plan/plan.js';
+import type { Attempts } from './attempts.js';
+
+/**
+ * What a round may write:
+ * - `prepare`: stamps and protections only;
+ * - `stop`: only what stops a creator of new resources;
+ * - `remove`: whatever is free;
+ * - `verify`: nothing.
+ */
+export type Phase = 'prepare' | 'stop' | 'remove' | 'verify';
+
+/** The writes for one entry, in order. With no steps, there is only something to wait for. */
+export interface Job {
+  entry: Entry;
+  /** Where its attempts are filed. A job that is allowed to fail has a key of its own. */
+  key: string;
+  purpose: string;
+  steps: Step[];
+}
+
+const job = (entry: Entry, key: string, steps: Step[]): Job => ({
+  entry,
+  key,
+  steps,
+  purpose: steps.map(({ does }) => does).join(', '),
+});
+
+const isActive = ({ standing }: Entry): boolean => ['free', 'held', 'going'].includes(standing.is);
+
+/** Stamps that tie a marked resource to its owner. One that the cloud refuses is not worth holding up the run. */
+function ownerStamps(entries: Entry[], ownerId: string, attempts: Attempts): Job[] {
+  return entries.flatMap((entry) => {
+    const key = `stamp ${entry.key}`;
+    const step = !entry.via && isOutstanding(entry) && missingStamp(entry, ownerId);
+    const last = attempts.get(key);
+    const settled = last && last.endedAt !== Infinity && last.failure?.verdict !== 'try-again';
+    return step && !settled ? [job(entry, key, [step])] : [];
+  });
+}
+
+/** The work of one phase among these entries, whether or not it is due yet. */
+export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, ownerId: string, attempts: Attempts): Job[] {
+  switch (phase) {
+    case 'prepare': {
+      const untried = entries.filter((entry) => entry.prepare.length > 0 && !attempts.get(entry.key));
+      // A removal that may never happen gets its stamps later, if it does.
+      const coming = untried.filter((entry) => isActive(entry) && prospectOf(entry, plan) === 'ours');
+      const stamps = ownerStamps(entries, ownerId, attempts).filter(({ key }) => !attempts.get(key));
+      return [...stamps, ...coming.map((entry) => job(entry, entry.key, entry.prepare))];
+    }
+    case 'stop':
+      return entries.flatMap((entry) => {
+        const key = `stop ${entry.key}`;
+        const mayStop =
+          entry.creator && mayBeStopped(entry, plan) && attempts.get(key)?.failure?.verdict !== 'hopeless';
+        const steps = mayStop && kindOf(entry.resource).stop?.(entry.resource);
+        return steps ? [job(entry, key, steps)] : [];
+      });
+    case 'remove': {
+      const stamps = ownerStamps(entries, ownerId, attempts);
+      const unstamped = new Set(stamps.map(({ entry }) => entry.part));
+      const removals = entries.flatMap((entry) =>
+        entry.standing.is === 'free' && !unstamped.has(entry.part)
+          ? [job(entry, entry.key, [...entry.prepare, ...entry.standing.steps])]
+          : [],
+      );
+      return [...stamps, ...removals];
+    }
+    case 'verify':
+      return [];
+  }
+}
+
+/** A creator that only waits for a listing is stopped all the same. A locked one is not touched. */
+function mayBeStopped({ resource, standing }: Entry, plan: Plan): boolean {
+  return standing.is !== 'going' && !kindOf(resource).obstacle?.(resource, plan.view);
+}

@@ -1,0 +1,93 @@
+import { messageOf } from '../errors.js';
+import { KIND_NAMES, kindNamed } from '../kinds/index.js';
+import { Inventory, type Unread } from '../kinds/inventory.js';
+import type { KindName } from '../kinds/resources.js';
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+import type { ServiceType } from '../openstack/session/index.js';
+import type { Ticks } from './attempts.js';
+
+/** The kind whose request brings this kind's items. */
+function listerOf(name: KindName): KindName {
+  const { list } = kindNamed(name);
+  return typeof list === 'string' ? list : name;
+}
+
+export interface Skipped {
+  service: ServiceType;
+  reason: string;
+  byUser: boolean;
+}
+
+/** Lists one project. Each kind's listing succeeds or fails on its own. */
+export class Observer {
+  inventory = new Inventory();
+  readonly skipped: Skipped[] = [];
+  private readonly begunAt = new Map<KindName, number>();
+  private readonly failures = new Map<KindName, { count: number; notBefore: number }>();
+
+  constructor(
+    private readonly cloud: Cloud,
+    private readonly ticks: Ticks,
+    skip: readonly ServiceType[],
+  ) {
+    for (const service of new Set(KIND_NAMES.map((name) => kindNamed(name).service))) {
+      const byUser = skip.includes(service);
+      if (!byUser && cloud.has(service)) continue;
+      const reason = byUser ? 'skipped by --skip-service' : 'the catalog has no such service';
+      this.skipped.push({ service, reason, byUser });
+      for (const name of KIND_NAMES.filter((one) => kindNamed(one).service === service)) {
+        this.inventory = this.inventory.withUnread(name, { reason, transient: false });
+      }
+    }
+  }
+
+  /** The tick at which the kind's latest listing began, whether or not it succeeded. */
+  listedAt(name: KindName): number {
+    return this.isSkipped(name) ? Infinity : (this.begunAt.get(listerOf(name)) ?? 0);
+  }
+
+  /** The kinds whose latest listing failed. */
+  get failed(): [KindName, Unread][] {
+    return [...this.inventory.unread].filter(([name]) => !this.isSkipped(name));
+  }
+
+  /** A failing service is asked less and less often, so that it does not slow the work on the others. */
+  isDue(name: KindName): boolean {
+    return performance.now() >= (this.failures.get(listerOf(name))?.notBefore ?? 0);
+  }
+
+  /** @param thorough Leave out no request, as a listing that is to be the proof must not. */
+  async list(names: Iterable<KindName>, thorough: boolean): Promise<void> {
+    const listers = new Set([...names].filter((name) => !this.isSkipped(name)).map(listerOf));
+    await Promise.all([...listers].map((lister) => this.listOne(lister, thorough)));
+  }
+
+  private async listOne(lister: KindName, thorough: boolean): Promise<void> {
+    const { list } = kindNamed(lister);
+    if (typeof list === 'string') return;
+    const names = KIND_NAMES.filter((name) => listerOf(name) === lister);
+    const [tick, began] = [this.ticks.next(), performance.now()];
+    try {
+      const items = await list(this.cloud, { previous: thorough ? undefined : this.inventory });
+      for (const name of names) {
+        const ofKind = items.filter(({ kind }) => kind === name);
+        this.inventory = this.inventory.withListing(name, ofKind);
+      }
+      this.failures.delete(lister);
+    } catch (error) {
+      const known = error instanceof CloudError ? error : undefined;
+      const unread = { reason: known?.describe() ?? messageOf(error), transient: known?.transient ?? true };
+      for (const name of names) this.inventory = this.inventory.withUnread(name, unread);
+      const count = (this.failures.get(lister)?.count ?? 0) + 1;
+      const now = performance.now();
+      const pause = Math.max(Math.min(250 * 2 ** count, 15_000), now - began, known?.details.retryAfterMs ?? 0);
+      this.failures.set(lister, { count, notBefore: now + pause });
+    }
+    this.begunAt.set(lister, tick);
+  }
+
+  private isSkipped(name: KindName): boolean {
+    return this.skipped.some(({ service }) => service === kindNamed(name).service);
+  }
+}

@@ -1,0 +1,80 @@
+import { kindOf } from '../kinds/index.js';
+import { MILESTONES, type Milestone } from '../kinds/kind.js';
+import { describe, labelOf } from '../kinds/resources.js';
+import { flatten, holdersOf, isOurs, isOutstanding, prospectOf } from '../plan/holders.js';
+import type { Entry, Plan } from '../plan/plan.js';
+import type { Attempts } from './attempts.js';
+import type { Job } from './jobs.js';
+import type { Observer } from './observer.js';
+
+export type Cause = 'deleting' | 'in-use' | 'api';
+
+/** What a round tells its chart. Small, plain and free of secrets, since it becomes the chart's context. */
+export interface Outlook {
+  /** How many claims each milestone still waits for. */
+  left: Record<Milestone, number>;
+  /** How much of the phase's own work is unfinished. */
+  pending: number;
+  /** Nothing is left, and a complete listing that began after the last write shows it. */
+  proven: boolean;
+  /** Waiting longer is pointless: all that is left is hopeless, or patience has run out. */
+  exhausted: boolean;
+  cause: Cause;
+  /** The first few things that are awaited, in words. */
+  awaiting: string[];
+  /** Grows with progress. */
+  progress: number;
+  idleMs: number;
+}
+
+export interface Wait {
+  cause: Cause;
+  /** Lazy, since few of thousands are ever shown. */
+  say: () => string;
+}
+
+const SHOWN = 5;
+
+export function countLeft(entries: Entry[]): Record<Milestone, number> {
+  const left = Object.fromEntries(MILESTONES.map((milestone) => [milestone, 0])) as Record<Milestone, number>;
+  for (const entry of entries) if (entry.action !== 'keep') left[kindOf(entry.resource).milestone]++;
+  return left;
+}
+
+function waitOnWrite({ resource }: Entry, key: string, attempts: Attempts): Wait {
+  const { failure, count = 0 } = attempts.get(key) ?? {};
+  const fault = count > 1 ? kindOf(resource).fault?.(resource) : undefined;
+  const cause = !failure ? 'deleting' : failure.verdict === 'try-again' ? 'api' : 'in-use';
+  return { cause, say: () => `${describe(resource)}: ${failure?.why ?? fault ?? 'requested'}` };
+}
+
+export const waitsOnJobs = (jobs: Job[], attempts: Attempts): Wait[] =>
+  jobs.map(({ entry, key }) => waitOnWrite(entry, key, attempts));
+
+/** All that is still worth waiting for. An entry that waits for another of ours is covered by that one. */
+export function waitsOnEntries(entries: Entry[], plan: Plan, attempts: Attempts): Wait[] {
+  return entries.filter(isOutstanding).flatMap((entry): Wait[] => {
+    const { resource, standing } = entry;
+    if (standing.is === 'free') return [waitOnWrite(entry, entry.key, attempts)];
+    if (standing.is === 'going') return [{ cause: 'deleting', say: () => `${describe(resource)}: ${standing.why}` }];
+    if (standing.is === 'unread') return [{ cause: 'api', say: () => `${describe(resource)}: ${standing.why}` }];
+    if (prospectOf(entry, plan) !== 'foreign') return [];
+    const say = (): string => {
+      const foreign = flatten(holdersOf(resource, plan)).filter((holder) => !isOurs(holder));
+      return `${describe(resource)}: held by ${describe(foreign.at(-1)!.by)}`;
+    };
+    return [{ cause: 'in-use', say }];
+  });
+}
+
+export const waitsOnListings = (observer: Observer): Wait[] =>
+  observer.failed
+    .filter(([, { transient }]) => transient)
+    .map(([kind, { reason }]) => ({ cause: 'api', say: () => `the list of ${labelOf(kind)}s: ${reason}` }));
+
+/** Deletions set the pace while any is under way; a failing listing or write is paced on its own meanwhile. */
+export function summarise(waits: Wait[]): Pick<Outlook, 'cause' | 'awaiting'> {
+  const cause = (['deleting', 'api', 'in-use'] as const).find((one) => waits.some((wait) => wait.cause === one));
+  const first = waits.filter((wait) => wait.cause === cause).slice(0, SHOWN);
+  return { cause: cause ?? 'deleting', awaiting: first.map(({ say }) => say()) };
+}

@@ -1,0 +1,61 @@
+/** The JSON report. Fields may be added, but never renamed or removed. */
+export interface Report {
+  version: 1;
+  outcome: 'done' | 'planned' | 'stuck' | 'interrupted' | 'failed';
+  /** The top-level states entered, in order, including those that had no work. */
+  states: string[];
+  resources: ReportedResource[];
+  /** Services that could not be listed. `accepted` marks one that the user chose to skip. */
+  unchecked: { service: string; reason: string; accepted: boolean }[];
+  /** Services that the cloud does not have. */
+  skipped: { service: string; reason: string }[];
+  /** Why the run refused to start, or would. */
+  refusals: string[];
+  /** Why the run ended without being done. */
+  reason?: string;
+  target?: { type: string; id: string };
+  cloud?: { name: string; authUrl: string; region: string | null; project: { id: string; name: string } };
+}
+
+export interface ResourceName {
+  kind: string;
+  id: string;
+  name: string;
+}
+
+export interface ReportedResource extends ResourceName {
+  action: 'delete' | 'release' | 'unbind' | 'keep';
+  /** A resource that is kept on purpose is `done`. One that is `left` makes the run unfinished. */
+  result: 'planned' | 'done' | 'left';
+  /** The evidence, or why it stays. */
+  reason: string;
+  /** The share of the target that it belongs to: for Juju, the model's UUID. */
+  part: string;
+  /** Everything in `holders`, nearest first. */
+  heldBy: ResourceName[];
+  /** What stands in its way, other than work of ours that is yet to come. */
+  holders: ReportedHolder[];
+  /** Commands, quoted for a POSIX shell, that would free it. */
+  freeWith: string[];
+  /** The cloud's answer to our latest write, if that failed. */
+  error?: { message: string; status: number | null; requestId: string | null };
+}
+
+export interface ReportedHolder extends ResourceName {
+  /** Reads "<held> <how> <holder>", as in "attached to". */
+  how: string;
+  /** Whether the teardown means to delete it too. */
+  ours: boolean;
+  holders: ReportedHolder[];
+}
+
+export const emptyReport = (outcome: Report['outcome'], reason?: string): Report => ({
+  version: 1,
+  outcome,
+  states: [],
+  resources: [],
+  unchecked: [],
+  skipped: [],
+  refusals: [],
+  ...(reason && { reason }),
+});

@@ -1,0 +1,114 @@
+import { KIND_NAMES, kindNamed, kindOf } from '../kinds/index.js';
+import { describe, type Resource } from '../kinds/resources.js';
+import { flatten, holdersOf, isOurs, prospectOf, type Holder } from '../plan/holders.js';
+import type { Entry } from '../plan/plan.js';
+import { shellCommand } from '../text.js';
+import type { Closed } from './ledger.js';
+import { emptyReport, type Report, type ReportedHolder, type ReportedResource, type ResourceName } from './report.js';
+import type { Teardown } from './teardown.js';
+
+const nameOf = ({ kind, id, name }: Resource): ResourceName => ({ kind, id, name });
+
+const basics = ({ resource, action, reason, part }: Entry, result: ReportedResource['result']): ReportedResource => ({
+  ...nameOf(resource),
+  action,
+  result,
+  reason,
+  part,
+  heldBy: [],
+  holders: [],
+  freeWith: [],
+});
+
+const reportHolder = (holder: Holder): ReportedHolder => ({
+  ...nameOf(holder.by),
+  how: holder.how,
+  ours: isOurs(holder),
+  holders: holder.holders.map(reportHolder),
+});
+
+/** Our own holders need no command, so the way out is at the first holder that is not ours or is left. */
+const waysOut = (holders: Holder[]): string[][] =>
+  holders.flatMap((holder) => {
+    const standing = holder.entry?.standing;
+    const command = !isOurs(holder) ? holder.freeWith : standing?.is === 'left' ? standing.freeWith : undefined;
+    return command ? [command] : waysOut(holder.holders);
+  });
+
+const blocks = (holder: Holder): boolean =>
+  !isOurs(holder) || holder.entry?.standing.is === 'left' || holder.holders.some(blocks);
+
+function whyItStays({ resource, standing, key }: Entry, holders: Holder[], { attempts }: Teardown): string {
+  const attempt = attempts.get(key);
+  switch (standing.is) {
+    case 'held':
+      return `held by ${describe((flatten(holders).findLast(blocks) ?? holders[0]!).by)}`;
+    case 'free': {
+      if (!attempt) return 'the run ended before its turn';
+      const fault = kindOf(resource).fault?.(resource);
+      const asked = attempt.count === 1 ? 'once' : `${attempt.count} times`;
+      return attempt.failure?.why ?? `asked ${asked} to ${attempt.purpose}, but ${fault ?? 'not seen to be done'}`;
+    }
+    case 'kept':
+      return 'kept';
+    default:
+      return standing.why;
+  }
+}
+
+function reportOpen(entry: Entry, teardown: Teardown, planned: boolean): ReportedResource {
+  const { resource, standing, key } = entry;
+  if (standing.is === 'kept') return basics(entry, planned ? 'planned' : 'done');
+
+  const all = standing.is === 'held' ? holdersOf(resource, teardown.plan) : [];
+  const holders = planned ? all.filter(blocks) : all;
+  const stays = !planned || standing.is === 'unread' || prospectOf(entry, teardown.plan) === 'hopeless';
+  const commands = standing.is === 'left' && standing.freeWith ? [standing.freeWith] : waysOut(holders);
+  const error = teardown.attempts.get(key)?.failure?.error;
+  const { status = null, requestId = null } = error?.details ?? {};
+  return {
+    ...basics(entry, stays ? 'left' : 'planned'),
+    ...(stays && { reason: whyItStays(entry, holders, teardown) }),
+    heldBy: [...new Set(flatten(holders).map(({ by }) => by))].map(nameOf),
+    holders: holders.map(reportHolder),
+    freeWith: [...new Set(commands.map((command) => shellCommand(['openstack', ...command])))],
+    ...(error && { error: { message: error.message, status, requestId } }),
+  };
+}
+
+function reportClosed({ entry, remains }: Closed): ReportedResource[] {
+  const done = basics(entry, 'done');
+  if (!remains) {
+    if (entry.action === 'keep') return [];
+    return [entry.action === 'delete' ? done : { ...done, action: 'delete', reason: 'something else deleted it' }];
+  }
+  if (entry.action !== 'delete' && !entry.unfinished) return [done];
+  return [{ ...done, action: 'keep', reason: `no longer claimed; at first: ${entry.reason}` }];
+}
+
+function uncheckedServices({ observer }: Teardown): Report['unchecked'] {
+  const failed = new Map(observer.failed.map(([kind, { reason }]) => [kindNamed(kind).service, reason]));
+  return [
+    ...[...failed].map(([service, reason]) => ({ service, reason, accepted: false })),
+    ...observer.skipped.flatMap(({ service, reason, byUser }) => (byUser ? [{ service, reason, accepted: true }] : [])),
+  ];
+}
+
+const order = (one: ResourceName, other: ResourceName): number =>
+  (KIND_NAMES as string[]).indexOf(one.kind) - (KIND_NAMES as string[]).indexOf(other.kind) ||
+  (one.name < other.name ? -1 : one.name > other.name ? 1 : 0);
+
+/** The report as of the latest listing. Only a listing, never an answer to a write, makes anything `done`. */
+export function buildReport(teardown: Teardown, outcome: Report['outcome'], reason?: string): Report {
+  const { plan, ledger, observer, owner, cloud } = teardown;
+  const { cloudName: name, authUrl, region = null, project } = cloud.session;
+  const open = [...plan.entries.values()].map((entry) => reportOpen(entry, teardown, outcome === 'planned'));
+  return {
+    ...emptyReport(outcome, reason),
+    resources: [...open, ...ledger.closed().flatMap(reportClosed)].sort(order),
+    unchecked: uncheckedServices(teardown),
+    skipped: observer.skipped.filter(({ byUser }) => !byUser).map(({ service, reason }) => ({ service, reason })),
+    target: { type: owner.type, id: owner.id },
+    cloud: { name, authUrl, region, project },
+  };
+}

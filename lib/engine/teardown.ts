@@ -1,0 +1,252 @@
+import { UserError } from '../errors.js';
+import { KIND_NAMES, kindNamed } from '../kinds/index.js';
+import type { Choices } from '../kinds/kind.js';
+import { keyOf, labelOf, type KindName } from '../kinds/resources.js';
+import type { Cloud } from '../openstack/cloud.js';
+import type { ServiceType } from '../openstack/session/index.js';
+import type { Owner } from '../owners/owner.js';
+import { ownResources } from '../plan/claims.js';
+import { flatten, holdersOf, isOutstanding, prospectOf } from '../plan/holders.js';
+import { makePlan, type Entry, type Plan } from '../plan/plan.js';
+import { Attempts, Ticks } from './attempts.js';
+import { jobsFor, type Job, type Phase } from './jobs.js';
+import { Ledger } from './ledger.js';
+import { Observer } from './observer.js';
+import {
+  countLeft,
+  summarise,
+  waitsOnEntries,
+  waitsOnJobs,
+  waitsOnListings,
+  type Outlook,
+  type Wait,
+} from './outlook.js';
+
+export interface TeardownSettings {
+  choices: Choices;
+  skip: readonly ServiceType[];
+  patienceMs: number;
+}
+
+export interface RoundRequest {
+  phase: Phase;
+  /** One part of the owner, or all of it. */
+  part?: string | undefined;
+}
+
+const ESSENTIAL: readonly ServiceType[] = ['compute', 'network'];
+/** A slow write goes on in the background after this long, so that it holds up nothing else. */
+const WAIT_FOR_WRITES_MS = 2000;
+/** Nova gives a guest a minute to shut down. One that has not stopped by this time is deleted running. */
+const WAIT_FOR_STOP_MS = 90_000;
+/** How long the listing that the user was shown may serve the first round. */
+const PREVIEW_SERVES_MS = 1000;
+
+/** The work behind the charts of one owner in one project: observe, claim, plan, act. */
+export class Teardown {
+  readonly attempts: Attempts;
+  readonly observer: Observer;
+  readonly ledger: Ledger;
+  /** Set by `preview`, which comes first. */
+  plan!: Plan;
+
+  private readonly ticks = new Ticks();
+  /** For each chart, the tick at which its last round ended. */
+  private readonly roundEndedAt = new Map<string | undefined, number>();
+  private parts = new Map<string, Entry[]>();
+  private turn: Promise<unknown> = Promise.resolve();
+  private previewedAt = 0;
+  private polledAt = 0;
+  private thoroughAt = 0;
+  private staleBefore = 0;
+
+  constructor(
+    readonly cloud: Cloud,
+    public owner: Owner,
+    readonly settings: TeardownSettings,
+  ) {
+    this.attempts = new Attempts(cloud, this.ticks);
+    this.observer = new Observer(cloud, this.ticks, settings.skip);
+    this.ledger = new Ledger(settings.patienceMs);
+  }
+
+  /** Lists everything and plans, with no write. */
+  async preview(): Promise<void> {
+    this.polledAt = this.thoroughAt = this.ticks.next();
+    await this.observer.list(KIND_NAMES, true);
+    const { inventory } = this.observer;
+    for (const [name, { reason }] of inventory.unread) {
+      if (!ESSENTIAL.includes(kindNamed(name).service)) continue;
+      throw new UserError(`Cannot list ${labelOf(name)}s, so nothing was changed: ${reason}`);
+    }
+    this.owner = this.owner.pinnedTo?.(ownResources({ inventory, projectId: this.cloud.projectId })) ?? this.owner;
+    this.previewedAt = performance.now();
+    this.replan();
+  }
+
+  /** Call when the user has agreed: the time that they took is not the cloud's. */
+  begin(): void {
+    if (performance.now() - this.previewedAt > PREVIEW_SERVES_MS) this.staleBefore = this.ticks.next();
+    this.ledger.restart();
+  }
+
+  /** The parts that have work and no creator, and so go first. */
+  hostedParts(): string[] {
+    return [...this.parts]
+      .filter(
+        ([, entries]) => entries.some(({ action }) => action !== 'keep') && !entries.some(({ creator }) => creator),
+      )
+      .map(([part]) => part);
+  }
+
+  async round(request: RoundRequest): Promise<Outlook> {
+    const since = Math.max(this.roundEndedAt.get(request.part) ?? 0, this.staleBefore);
+    const { exhausted, writes } = await this.inTurn(async () => {
+      await this.observe(request, since);
+      const exhausted = this.thoroughAt >= this.polledAt && this.isExhausted(request);
+      const writes = (exhausted ? [] : this.dueJobs(request)).map(({ entry, key, purpose, steps }) => {
+        this.ledger.note(entry.key, purpose);
+        return this.attempts.start(key, purpose, steps);
+      });
+      return { exhausted, writes };
+    });
+    await settledOrLate(writes, WAIT_FOR_WRITES_MS);
+
+    const { phase, part } = request;
+    const entries = this.entriesOf(part);
+    const pending = this.isPreparing(request) ? this.jobs(request).length : entries.filter(isOutstanding).length;
+    // A phase that had nothing to do leaves its listing to the next one.
+    if (phase === 'remove' || writes.length + pending > 0) this.roundEndedAt.set(part, this.ticks.next());
+    return {
+      left: countLeft(entries),
+      pending,
+      proven: phase === 'verify' && pending === 0 && this.hasProof(part, since),
+      exhausted,
+      ...summarise(this.waits(request)),
+      progress: this.ledger.progressOf(part),
+      idleMs: this.ledger.idleMs,
+    };
+  }
+
+  /** Charts take turns, so that one listing serves all that were waiting for it. */
+  private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  private async observe(request: RoundRequest, since: number): Promise<void> {
+    const needsProof = request.phase === 'verify' && !this.hasProof(request.part, since);
+    if (needsProof || this.thoroughAt < this.staleBefore) await this.listEverything();
+    else if (this.polledAt < since) {
+      this.polledAt = this.ticks.next();
+      await this.list(this.watchedKinds());
+    }
+    // Polling is narrow, but no write rests on an old listing.
+    for (;;) {
+      const reads = this.dueJobs(request).flatMap(({ entry }) => entry.reads);
+      const stale = new Set(reads.filter((name) => this.observer.listedAt(name) < this.polledAt));
+      if (stale.size === 0) break;
+      await this.list(stale);
+    }
+    // Nor does a verdict of "stuck".
+    if (this.thoroughAt < this.polledAt && this.isExhausted(request)) await this.listEverything();
+  }
+
+  private async listEverything(): Promise<void> {
+    this.polledAt = this.thoroughAt = this.ticks.next();
+    await this.observer.list(KIND_NAMES, true);
+    this.replan();
+  }
+
+  private async list(names: Set<KindName>): Promise<void> {
+    await this.observer.list(names, false);
+    this.replan();
+  }
+
+  /** Whether the latest listing was complete and began after the last write. The whole's proof covers its parts'. */
+  private hasProof(part: string | undefined, since: number): boolean {
+    if (part !== undefined) return this.thoroughAt > since;
+    const complete = this.thoroughAt >= this.polledAt && this.observer.failed.length === 0;
+    return complete && this.thoroughAt > this.attempts.lastWriteAt;
+  }
+
+  /** The kinds in which something may have changed that we are waiting for. */
+  private watchedKinds(): Set<KindName> {
+    const watched = new Set<KindName>(this.observer.failed.map(([name]) => name));
+    for (const entry of this.plan.entries.values()) {
+      const { is } = entry.standing;
+      const foreign = is === 'held' && prospectOf(entry, this.plan) === 'foreign';
+      if (is === 'free' || is === 'going' || foreign || entry.creator) watched.add(entry.resource.kind);
+      if (foreign) for (const { by } of flatten(holdersOf(entry.resource, this.plan))) watched.add(by.kind);
+    }
+    return new Set([...watched].filter((name) => this.observer.isDue(name)));
+  }
+
+  private replan(): void {
+    const failureOf = (resource: Entry['resource']) => this.attempts.get(keyOf(resource))?.failure;
+    this.plan = makePlan({
+      owner: this.owner,
+      projectId: this.cloud.projectId,
+      inventory: this.observer.inventory,
+      choices: this.settings.choices,
+      earlier: (this.plan as Plan | undefined)?.entries ?? new Map(),
+      failureOf: (resource) => failureOf(resource)?.error,
+      refusedFor: (resource) => (failureOf(resource)?.verdict === 'hopeless' ? failureOf(resource)?.why : undefined),
+    });
+    this.ledger.record(this.plan);
+    this.parts = new Map();
+    for (const entry of this.plan.entries.values()) {
+      if (!this.parts.has(entry.part)) this.parts.set(entry.part, []);
+      this.parts.get(entry.part)!.push(entry);
+    }
+  }
+
+  private entriesOf(part: string | undefined): Entry[] {
+    return part === undefined ? [...this.plan.entries.values()] : (this.parts.get(part) ?? []);
+  }
+
+  private jobs({ phase, part }: RoundRequest): Job[] {
+    return jobsFor(phase, this.entriesOf(part), this.plan, this.owner.id, this.attempts);
+  }
+
+  /** A write is repeated only after a listing that could have shown its effect. */
+  private dueJobs(request: RoundRequest): Job[] {
+    return this.jobs(request).filter(
+      ({ key, purpose, steps }) =>
+        steps.length > 0 && this.attempts.isDue(key, purpose) && (this.attempts.get(key)?.endedAt ?? 0) < this.polledAt,
+    );
+  }
+
+  private isPreparing({ phase }: RoundRequest): boolean {
+    return phase === 'prepare' || phase === 'stop';
+  }
+
+  private waits(request: RoundRequest): Wait[] {
+    if (this.isPreparing(request)) return waitsOnJobs(this.jobs(request), this.attempts);
+    const waits = waitsOnEntries(this.entriesOf(request.part), this.plan, this.attempts);
+    return request.part === undefined ? [...waits, ...waitsOnListings(this.observer)] : waits;
+  }
+
+  /** Whether waiting longer is pointless. It never is while there is a write that we have not tried. */
+  private isExhausted(request: RoundRequest): boolean {
+    const { phase, part } = request;
+    if (this.dueJobs(request).some(({ entry, purpose }) => this.ledger.isNews(entry.key, purpose))) return false;
+    const patienceMs = Math.min(this.settings.patienceMs, phase === 'stop' ? WAIT_FOR_STOP_MS : Infinity);
+    const impatient = this.ledger.idleMs >= patienceMs;
+    if (this.isPreparing(request)) return impatient && this.jobs(request).length > 0;
+
+    const outstanding = this.entriesOf(part).filter(isOutstanding);
+    const unchecked = part === undefined && phase === 'verify' && this.observer.failed.length > 0;
+    if (outstanding.length === 0 && !unchecked) return false;
+    const hopeless = outstanding.every((entry) => prospectOf(entry, this.plan) === 'hopeless');
+    return impatient || (hopeless && this.waits(request).length === 0);
+  }
+}
+
+async function settledOrLate(writes: Promise<void>[], ms: number): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => (timer = setTimeout(resolve, ms)));
+  await Promise.race([Promise.all(writes), late]);
+  clearTimeout(timer);
+}

@@ -1,0 +1,39 @@
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+
+/** A step found, before writing, that the item is in use after all. */
+export class StillInUse extends Error {
+  override name = 'StillInUse';
+}
+
+export const isNotFound = (error: unknown): boolean => error instanceof CloudError && error.details.status === 404;
+
+/** A 404 is no failure. It is no proof either: only the next listing says that the item has gone. */
+export async function unlessGone<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (isNotFound(error)) return undefined;
+    throw error;
+  }
+}
+
+export type Verdict = 'not-yet' | 'try-again' | 'hopeless';
+
+/** What a failed write means: something holds the item, the API is unwell, or no later attempt can succeed. */
+export function verdictOn(error: unknown): Verdict {
+  if (error instanceof StillInUse) return 'not-yet';
+  if (!(error instanceof CloudError)) return 'hopeless';
+  if (error.transient) return 'try-again';
+  const { service, status } = error.details;
+  // Cinder says 400 where the others say 409.
+  const conflict =
+    status === 404 || status === 409 || status === 412 || (status === 400 && service === 'block-storage');
+  return conflict ? 'not-yet' : 'hopeless';
+}
+
+/** A server can be missing from a listing and yet exist: it may be newer, in another project, or in a cell that is down. */
+export async function confirmServerGone(cloud: Cloud, id: string): Promise<void> {
+  const answer = await unlessGone((await cloud.compute()).GET('/servers/{id}', { params: { path: { id } } }));
+  if (answer) throw new StillInUse(`server ${id} still uses it`);
+}

@@ -1,0 +1,45 @@
+import { allPages } from '../openstack/paging.js';
+import { StillInUse, unlessGone } from './answers.js';
+import type { Kind } from './kind.js';
+import { basicsOf, ifSupported, stampWithTag, unchangedSince } from './neutron.js';
+import type { FloatingIp } from './resources.js';
+
+export const floatingIp: Kind<FloatingIp> = {
+  service: 'network',
+  milestone: 'waiting-ports-release',
+
+  async list(cloud) {
+    const listing = allPages('network', 'floatingips', (page) =>
+      cloud.network.GET('/v2.0/floatingips', { params: { query: { project_id: cloud.projectId, ...page } } }),
+    );
+    return (await ifSupported(cloud, 'router', listing)).map((item) => ({
+      kind: 'floating-ip',
+      ...basicsOf(item),
+      name: item.floating_ip_address,
+      status: item.port_id ? 'bound' : 'unbound',
+      portId: item.port_id ?? undefined,
+      revision: item.revision_number,
+    }));
+  },
+
+  reads: ({ portId }) => (portId ? ['port'] : []),
+
+  holds({ id, portId }, { inventory }) {
+    const port = inventory.get('port', portId);
+    return port ? [{ by: port, how: 'bound to', freeWith: ['floating', 'ip', 'unset', '--port', id] }] : [];
+  },
+
+  stamp: stampWithTag('floatingips'),
+
+  remove: ({ id, portId, revision }) => [
+    {
+      does: 'delete it',
+      async send(cloud) {
+        // Its port is not listed: either that has just gone, or it is another project's.
+        if (portId) throw new StillInUse(`it is still bound to port ${portId}`);
+        const params = { path: { id }, header: unchangedSince(revision) };
+        await unlessGone(cloud.network.DELETE('/v2.0/floatingips/{id}', { params }));
+      },
+    },
+  ],
+};

@@ -1,0 +1,78 @@
+import type { KindName, Resource, ResourceOf } from './resources.js';
+
+/** Finds the items of one kind by the ids that they refer to. */
+export interface Index<Name extends KindName> {
+  kind: Name;
+  keys(item: ResourceOf<Name>): readonly (string | undefined)[];
+}
+
+/** Why a kind's latest listing is missing. */
+export interface Unread {
+  reason: string;
+  /** Whether asking again could help. */
+  transient: boolean;
+}
+
+/** The items of one kind. Its indexes are built on first use and last as long as the listing does. */
+class Shelf {
+  readonly byId: ReadonlyMap<string, Resource>;
+  readonly indexes = new Map<object, Map<string, Resource[]>>();
+
+  constructor(readonly items: readonly Resource[]) {
+    this.byId = new Map(items.map((item) => [item.id, item]));
+  }
+}
+
+const EMPTY = new Shelf([]);
+
+/** What the cloud last showed. Immutable. A kind that cannot be listed keeps its last items and is marked unread. */
+export class Inventory {
+  constructor(
+    private readonly shelves: ReadonlyMap<KindName, Shelf> = new Map(),
+    readonly unread: ReadonlyMap<KindName, Unread> = new Map(),
+  ) {}
+
+  withListing(kind: KindName, items: readonly Resource[]): Inventory {
+    const unread = new Map(this.unread);
+    unread.delete(kind);
+    return new Inventory(new Map(this.shelves).set(kind, new Shelf(items)), unread);
+  }
+
+  withUnread(kind: KindName, why: Unread): Inventory {
+    return new Inventory(this.shelves, new Map(this.unread).set(kind, why));
+  }
+
+  *everything(): Iterable<Resource> {
+    for (const shelf of this.shelves.values()) yield* shelf.items;
+  }
+
+  all<Name extends KindName>(kind: Name): readonly ResourceOf<Name>[] {
+    return this.shelf(kind).items as ResourceOf<Name>[];
+  }
+
+  get<Name extends KindName>(kind: Name, id: string | undefined): ResourceOf<Name> | undefined {
+    return this.shelf(kind).byId.get(id ?? '') as ResourceOf<Name> | undefined;
+  }
+
+  where<Name extends KindName>(index: Index<Name>, key: string): readonly ResourceOf<Name>[] {
+    const shelf = this.shelf(index.kind);
+    let table = shelf.indexes.get(index);
+    if (!table) {
+      table = new Map();
+      for (const item of this.all(index.kind)) {
+        for (const itemKey of index.keys(item)) {
+          if (!itemKey) continue;
+          const bucket = table.get(itemKey);
+          if (bucket) bucket.push(item);
+          else table.set(itemKey, [item]);
+        }
+      }
+      shelf.indexes.set(index, table);
+    }
+    return (table.get(key) ?? []) as ResourceOf<Name>[];
+  }
+
+  private shelf(kind: KindName): Shelf {
+    return this.shelves.get(kind) ?? EMPTY;
+  }
+}

@@ -1,0 +1,99 @@
+import type { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+import type { ServiceType } from '../openstack/session/index.js';
+import type { Inventory } from './inventory.js';
+import type { KindName, Resource } from './resources.js';
+
+export const MILESTONES = ['deleting-instances', 'waiting-ports-release', 'deleting-secgroups'] as const;
+export type Milestone = (typeof MILESTONES)[number];
+
+export type Action = 'delete' | 'release' | 'unbind' | 'keep';
+
+/** What the user decided. */
+export interface Choices {
+  storage: 'destroy' | 'release' | undefined;
+  destroyFloatingIps: boolean;
+  unlock: boolean;
+  keep: ReadonlySet<string>;
+}
+
+/** All that a kind may consult when it judges an item. */
+export interface View {
+  inventory: Inventory;
+  choices: Choices;
+  /** What this teardown means to do with a resource; nothing for a foreign one. */
+  actionOn(resource: Resource): Action | undefined;
+  /** How the cloud answered our latest write for this resource, if that failed. */
+  failureOf(resource: Resource): CloudError | undefined;
+}
+
+/** One write. */
+export interface Step {
+  /** Completes "could not …". */
+  does: string;
+  send(cloud: Cloud): Promise<unknown>;
+}
+
+/** Another resource that must go, or let go, first. */
+export interface Hold {
+  by: Resource;
+  /** Reads "<item> <how> <by>", as in "attached to". */
+  how: string;
+  /** The arguments of the `openstack` command that would end the hold. */
+  freeWith?: string[];
+}
+
+/** What deleting an item means for another resource. */
+export interface Link {
+  to: Resource;
+  action: Exclude<Action, 'release'>;
+  reason: string;
+  /** The cloud does it when the item goes, so we send nothing. */
+  implicit?: boolean;
+  /** Deleting the item cuts the link, so the other resource is stamped first. */
+  stamp?: boolean;
+  /** Whether the link is still evidence, within this run, once the item has gone. */
+  survives?(linked: Resource): boolean;
+}
+
+/** A reason to leave an item that no waiting will change. */
+export interface Obstacle {
+  why: string;
+  freeWith?: string[];
+  /** Seen before the first write, it refuses the whole run. */
+  refuses?: boolean;
+}
+
+export interface ListContext {
+  /** The previous listing, or nothing when this one must be complete whatever it costs. */
+  previous: Inventory | undefined;
+}
+
+/** Everything that the engine knows about one kind of resource. Only `list` and the steps touch the cloud. */
+export interface Kind<Item extends Resource = Resource> {
+  service: ServiceType;
+  milestone: Milestone;
+  /** Holds the user's data, and so goes only by an explicit choice. */
+  data?: boolean;
+  /** The whole listing, or another kind whose listing includes this one's items. */
+  list: ((cloud: Cloud, context: ListContext) => Promise<Resource[]>) | KindName;
+  /** The other kinds that must be freshly listed before anything is written for this item. */
+  reads(item: Item, view: View): KindName[];
+  holds(item: Item, view: View): Hold[];
+  links?(item: Item, view: View): Link[];
+  /** Resources that would be damaged, though they do not object. Keeping one of them keeps the item. */
+  neededBy?(item: Item, view: View): Resource[];
+  /** Says what the cloud is busy doing, when the only thing to do is wait. */
+  underWay?(item: Item): string | undefined;
+  obstacle?(item: Item, view: View): Obstacle | undefined;
+  /** The cloud's own account of a deletion that it accepted and then failed. */
+  fault?(item: Item): string | undefined;
+  /** Writes that save other resources from going with the item. */
+  protect?(item: Item, view: View): Step[];
+  /** Writes that stop the item running: none if it is stopping, and nothing if it has stopped. */
+  stop?(item: Item): Step[] | undefined;
+  stamp?(item: Item, ownerId: string): Step;
+  /** `metadata` is what the owner writes over its marks. */
+  release?(item: Item, metadata: Record<string, string>): Step[];
+  remove(item: Item, view: View): Step[];
+}

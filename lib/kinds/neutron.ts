@@ -1,0 +1,48 @@
+import type { components } from '../openstack/api/network.generated.js';
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+import { isNotFound } from './answers.js';
+import type { Step } from './kind.js';
+import { describe, parseTime, type Resource } from './resources.js';
+import { STAMP } from './stamps.js';
+
+export const COMMON_FIELDS = ['id', 'name', 'status', 'project_id', 'tenant_id', 'tags', 'created_at'];
+
+type Basics = Pick<Resource, 'id' | 'name' | 'projectId' | 'status' | 'createdAt' | 'tags' | 'metadata'>;
+
+export function basicsOf(item: components['schemas']['Common']): Basics {
+  const projectId = item.project_id ?? item.tenant_id;
+  // Reading such an item as foreign could end in a false "done".
+  if (projectId === undefined) throw new CloudError(`${item.id} is listed with no project`, { service: 'network' });
+  const { id, name, status = '', tags = [] } = item;
+  return { id, name: name ?? '', projectId, status, createdAt: parseTime(item.created_at), tags, metadata: {} };
+}
+
+/** A 404 means an empty list only if Neutron confirms that it lacks the extension. */
+export async function ifSupported<Item>(cloud: Cloud, extension: string, listing: Promise<Item[]>): Promise<Item[]> {
+  try {
+    return await listing;
+  } catch (error) {
+    if (isNotFound(error) && !(await cloud.networkExtensions()).has(extension)) return [];
+    throw error;
+  }
+}
+
+/** Makes Neutron refuse the write if anyone has changed the item since we judged it free. */
+export const unchangedSince = (revision: number | undefined): { 'If-Match'?: string } =>
+  revision === undefined ? {} : { 'If-Match': `revision_number=${revision}` };
+
+export function stampWithTag(collection: 'ports' | 'floatingips' | 'security-groups') {
+  return (item: Resource, ownerId: string): Step => ({
+    does: `stamp ${describe(item)}`,
+    async send(cloud) {
+      const params = { path: { id: item.id, tag: `${STAMP}=${ownerId}` } };
+      try {
+        await cloud.network.PUT(`/v2.0/${collection}/{id}/tags/{tag}`, { params });
+      } catch (error) {
+        const untaggable = isNotFound(error) && !(await cloud.networkExtensions()).has('standard-attr-tag');
+        throw untaggable ? new Error('this Neutron does not support tags') : error;
+      }
+    },
+  });
+}

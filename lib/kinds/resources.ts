@@ -1,0 +1,80 @@
+interface Common<Kind extends string> {
+  kind: Kind;
+  id: string;
+  name: string;
+  projectId: string;
+  /** Everything that counts as progress when it changes. */
+  status: string;
+  /** Milliseconds since 1970, where the service says. */
+  createdAt: number | undefined;
+  tags: readonly string[];
+  metadata: Readonly<Record<string, string>>;
+}
+
+export interface Server extends Common<'server'> {
+  /** Nova's status alone; `status` adds the task. */
+  state: string;
+  task: string | undefined;
+  locked: boolean;
+  fault: string | undefined;
+  bootsFromVolume: boolean;
+  volumes: readonly { id: string; goesWithServer: boolean }[];
+  /** Whether this Nova lets us clear `delete_on_termination`. */
+  canSpareVolumes: boolean;
+}
+
+export interface Port extends Common<'port'> {
+  description: string;
+  deviceId: string;
+  deviceOwner: string;
+  groupIds: readonly string[];
+  revision: number | undefined;
+}
+
+export interface Trunk extends Common<'trunk'> {
+  parentPortId: string;
+  subportIds: readonly string[];
+  enabled: boolean;
+}
+
+export interface FloatingIp extends Common<'floating-ip'> {
+  portId: string | undefined;
+  revision: number | undefined;
+}
+
+export interface Volume extends Common<'volume'> {
+  bootable: boolean;
+  attachments: readonly { serverId: string | undefined; device: string | undefined }[];
+}
+
+export interface Snapshot extends Common<'snapshot'> {
+  volumeId: string;
+}
+
+export type SecurityGroup = Common<'security-group'>;
+
+/** A rule of one group that names another. Neutron deletes it with the group that it names. */
+export interface SecurityGroupRule extends Common<'security-group-rule'> {
+  groupId: string;
+  remoteGroupId: string;
+}
+
+export type Resource = Server | Port | Trunk | FloatingIp | Volume | Snapshot | SecurityGroup | SecurityGroupRule;
+export type KindName = Resource['kind'];
+export type ResourceOf<Name extends KindName> = Extract<Resource, { kind: Name }>;
+
+export const keyOf = ({ kind, id }: Pick<Resource, 'kind' | 'id'>): string => `${kind}/${id}`;
+
+/** Cinder leaves the zone off its times, which are UTC. */
+export function parseTime(text: string | undefined): number | undefined {
+  const time = text ? Date.parse(/(Z|[+-]\d\d:\d\d)$/.test(text) ? text : `${text}Z`) : NaN;
+  return Number.isNaN(time) ? undefined : time;
+}
+
+export const labelOf = (kind: string): string => kind.replaceAll('-', ' ').replace(/\bip$/, 'IP');
+
+/** How messages name a resource: `security group "web" (6a41…)`. */
+export function describe({ kind, id, name }: { kind: string; id: string; name: string }): string {
+  const label = labelOf(kind);
+  return name ? `${label} "${name}" (${id})` : `${label} ${id}`;
+}

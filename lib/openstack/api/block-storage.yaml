@@ -1,0 +1,130 @@
+openapi: 3.1.0
+info: { title: The part of Cinder that unmoor uses, version: '3.27' }
+paths:
+  /volumes/detail:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [volumes]
+                properties:
+                  volumes: { type: array, items: { $ref: '#/components/schemas/Volume' } }
+  /volumes/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '202': { description: Accepted. }
+  /volumes/{id}/metadata:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    post:
+      requestBody: { $ref: '#/components/requestBodies/Metadata' }
+      responses:
+        '200': { description: Merged into the other keys. }
+  /snapshots/detail:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [snapshots]
+                properties:
+                  snapshots: { type: array, items: { $ref: '#/components/schemas/Snapshot' } }
+  /snapshots/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '202': { description: Accepted. }
+  /snapshots/{id}/metadata:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    post:
+      requestBody: { $ref: '#/components/requestBodies/Metadata' }
+      responses:
+        '200': { description: Merged into the other keys. }
+  /attachments:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+        - { name: volume_id, in: query, schema: { type: string } }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [attachments]
+                properties:
+                  attachments: { type: array, items: { $ref: '#/components/schemas/Attachment' } }
+  /attachments/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '200': { description: Deleted. }
+components:
+  parameters:
+    id: { name: id, in: path, required: true, schema: { type: string } }
+    marker: { name: marker, in: query, schema: { type: string } }
+    limit: { name: limit, in: query, schema: { type: string } }
+  requestBodies:
+    Metadata:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [metadata]
+            properties:
+              metadata: { $ref: '#/components/schemas/Metadata' }
+  schemas:
+    Metadata: { type: object, additionalProperties: { type: string } }
+    Volume:
+      type: object
+      required: [id, status, attachments]
+      properties:
+        id: { type: string }
+        name: { type: [string, 'null'] }
+        status: { type: string }
+        bootable: { type: string, description: The text "true" or "false". }
+        created_at: { type: string }
+        metadata: { $ref: '#/components/schemas/Metadata' }
+        os-vol-tenant-attr:tenant_id: { type: string }
+        attachments:
+          type: array
+          items:
+            type: object
+            properties:
+              server_id: { type: [string, 'null'] }
+              host_name: { type: [string, 'null'] }
+              device: { type: [string, 'null'] }
+    Snapshot:
+      type: object
+      required: [id, status, volume_id]
+      properties:
+        id: { type: string }
+        name: { type: [string, 'null'] }
+        status: { type: string }
+        volume_id: { type: string }
+        created_at: { type: string }
+        metadata: { $ref: '#/components/schemas/Metadata' }
+        os-extended-snapshot-attributes:project_id: { type: string }
+    Attachment:
+      type: object
+      required: [id, volume_id]
+      properties:
+        id: { type: string }
+        volume_id: { type: string }
+        instance: { type: [string, 'null'] }

@@ -1,0 +1,112 @@
+openapi: 3.1.0
+info: { title: The part of Nova that unmoor uses, version: '2.85' }
+paths:
+  /:
+    get:
+      responses:
+        '200':
+          description: The version document. Its URL never has a project id.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  version: { type: object, properties: { version: { type: string } } }
+  /servers/detail:
+    get:
+      parameters:
+        - { name: marker, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { type: string } }
+        - { name: changes-since, in: query, schema: { type: string } }
+      responses:
+        '200':
+          description: One page of servers.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [servers]
+                properties:
+                  servers: { type: array, items: { $ref: '#/components/schemas/Server' } }
+  /servers/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: The server, even if it is soft-deleted.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [server]
+                properties:
+                  server: { $ref: '#/components/schemas/Server' }
+    delete:
+      responses:
+        '204': { description: Accepted. The server goes later or ends in ERROR. }
+  /servers/{id}/action:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    post:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - { type: object, required: [forceDelete], properties: { forceDelete: { type: 'null' } } }
+                - { type: object, required: [unlock], properties: { unlock: { type: 'null' } } }
+                - { type: object, required: [os-stop], properties: { os-stop: { type: 'null' } } }
+      responses:
+        '202': { description: Accepted. }
+  /servers/{id}/os-volume_attachments/{volume_id}:
+    parameters:
+      - { $ref: '#/components/parameters/id' }
+      - { name: volume_id, in: path, required: true, schema: { type: string } }
+    put:
+      description: Needs microversion 2.85.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [volumeAttachment]
+              properties:
+                volumeAttachment:
+                  type: object
+                  required: [volumeId, delete_on_termination]
+                  properties:
+                    volumeId: { type: string }
+                    delete_on_termination: { type: boolean }
+      responses:
+        '202': { description: Changed. }
+components:
+  parameters:
+    id: { name: id, in: path, required: true, schema: { type: string } }
+  schemas:
+    Server:
+      type: object
+      required: [id, name, status, tenant_id, metadata, created]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        status: { type: string }
+        tenant_id: { type: string }
+        created: { type: string }
+        metadata: { type: object, additionalProperties: { type: string } }
+        tags: { type: array, items: { type: string }, description: From microversion 2.26. }
+        locked: { type: boolean, description: From microversion 2.9. }
+        image:
+          description: An empty string when the server boots from a volume.
+          oneOf: [{ type: string }, { type: object, properties: { id: { type: string } } }]
+        fault: { type: object, properties: { message: { type: string } } }
+        OS-EXT-STS:task_state: { type: [string, 'null'] }
+        os-extended-volumes:volumes_attached:
+          type: array
+          items:
+            type: object
+            required: [id]
+            properties:
+              id: { type: string }
+              delete_on_termination: { type: boolean, description: From microversion 2.3. }

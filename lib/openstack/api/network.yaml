@@ -1,0 +1,200 @@
+openapi: 3.1.0
+info: { title: The part of Neutron that unmoor uses, version: '2.0' }
+paths:
+  /v2.0/extensions:
+    get:
+      responses:
+        '200':
+          description: What this cloud supports.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [extensions]
+                properties:
+                  extensions:
+                    type: array
+                    items: { type: object, required: [alias], properties: { alias: { type: string } } }
+  /v2.0/ports:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/project_id' }
+        - { $ref: '#/components/parameters/fields' }
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ports]
+                properties:
+                  ports: { type: array, items: { $ref: '#/components/schemas/Port' } }
+  /v2.0/ports/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      parameters: [{ $ref: '#/components/parameters/revision' }]
+      responses:
+        '204': { description: Deleted. }
+  /v2.0/ports/{id}/tags/{tag}:
+    parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
+    put:
+      responses:
+        '201': { description: Added beside the other tags. }
+  /v2.0/trunks:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/project_id' }
+        - { $ref: '#/components/parameters/fields' }
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [trunks]
+                properties:
+                  trunks: { type: array, items: { $ref: '#/components/schemas/Trunk' } }
+  /v2.0/trunks/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Deleted. }
+    put:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [trunk]
+              properties:
+                trunk: { type: object, properties: { admin_state_up: { type: boolean } } }
+      responses:
+        '200': { description: Changed. }
+  /v2.0/floatingips:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/project_id' }
+        - { $ref: '#/components/parameters/fields' }
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [floatingips]
+                properties:
+                  floatingips: { type: array, items: { $ref: '#/components/schemas/FloatingIp' } }
+  /v2.0/floatingips/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      parameters: [{ $ref: '#/components/parameters/revision' }]
+      responses:
+        '204': { description: Deleted. }
+  /v2.0/floatingips/{id}/tags/{tag}:
+    parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
+    put:
+      responses:
+        '201': { description: Added beside the other tags. }
+  /v2.0/security-groups:
+    get:
+      parameters:
+        - { $ref: '#/components/parameters/project_id' }
+        - { $ref: '#/components/parameters/fields' }
+        - { $ref: '#/components/parameters/marker' }
+        - { $ref: '#/components/parameters/limit' }
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [security_groups]
+                properties:
+                  security_groups: { type: array, items: { $ref: '#/components/schemas/SecurityGroup' } }
+  /v2.0/security-groups/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Deleted. }
+  /v2.0/security-groups/{id}/tags/{tag}:
+    parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
+    put:
+      responses:
+        '201': { description: Added beside the other tags. }
+components:
+  parameters:
+    id: { name: id, in: path, required: true, schema: { type: string } }
+    tag: { name: tag, in: path, required: true, schema: { type: string } }
+    revision: { name: If-Match, in: header, schema: { type: string } }
+    project_id: { name: project_id, in: query, schema: { type: string } }
+    fields: { name: fields, in: query, schema: { type: array, items: { type: string } } }
+    marker: { name: marker, in: query, schema: { type: string } }
+    limit: { name: limit, in: query, schema: { type: string } }
+  schemas:
+    Common:
+      type: object
+      required: [id]
+      properties:
+        id: { type: string }
+        name: { type: [string, 'null'] }
+        description: { type: [string, 'null'] }
+        status: { type: string }
+        project_id: { type: string }
+        tenant_id: { type: string }
+        tags: { type: array, items: { type: string } }
+        created_at: { type: string }
+        revision_number: { type: integer }
+    Port:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          required: [device_id, device_owner]
+          properties:
+            device_id: { type: string }
+            device_owner: { type: string }
+            security_groups: { type: array, items: { type: string } }
+    Trunk:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          required: [port_id, sub_ports, admin_state_up]
+          properties:
+            port_id: { type: string }
+            admin_state_up: { type: boolean }
+            sub_ports:
+              type: array
+              items: { type: object, required: [port_id], properties: { port_id: { type: string } } }
+    FloatingIp:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          required: [floating_ip_address, port_id]
+          properties:
+            floating_ip_address: { type: string }
+            port_id: { type: [string, 'null'] }
+    SecurityGroup:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          properties:
+            security_group_rules:
+              type: array
+              items:
+                type: object
+                required: [id]
+                properties:
+                  id: { type: string }
+                  direction: { type: string }
+                  protocol: { type: [string, 'null'] }
+                  remote_group_id: { type: [string, 'null'] }

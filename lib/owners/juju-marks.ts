@@ -1,0 +1,72 @@
+import type { Resource } from '../kinds/resources.js';
+import { valuesOf } from '../kinds/stamps.js';
+import { UUID } from './uuid.js';
+
+/** `juju-C-M`, `juju-C-M-N` and `juju-C-M-global`. The first 2.0 builds left out `C`. */
+const GROUP_NAME = new RegExp(`^juju-(?:(?<controller>${UUID})-)?(?<model>${UUID})(?:-(?:\\d+|global))?$`);
+const PORT_NAME = new RegExp(`^juju-(?<model>${UUID})-[a-z0-9]{8}$`);
+
+const MODEL_KEY = 'juju-model-uuid';
+const CONTROLLER_KEY = 'juju-controller-uuid';
+
+/** Juju releases a volume by emptying both keys. */
+export const RELEASED = { [MODEL_KEY]: '', [CONTROLLER_KEY]: '' };
+
+export interface Marks {
+  /** More than one of either means that the marks disagree. */
+  models: string[];
+  controllers: string[];
+  /** Where the marks were read. */
+  source: string;
+  /** Marks of this form have no place for a controller, so the resource shares the verdict on its model. */
+  inherits: boolean;
+}
+
+function marks(source: string, models: (string | undefined)[], controllers: (string | undefined)[]): Marks | undefined {
+  const distinct = (values: (string | undefined)[]): string[] =>
+    [...new Set(values.filter((value) => !!value))] as string[];
+  const found = { models: distinct(models), controllers: distinct(controllers), source };
+  if (found.models.length + found.controllers.length === 0) return undefined;
+  return { ...found, inherits: source === 'name' && found.controllers.length === 0 };
+}
+
+function read(resource: Resource): Marks | undefined {
+  const { name, metadata } = resource;
+  switch (resource.kind) {
+    case 'server':
+    case 'volume':
+    case 'snapshot':
+      return marks('metadata', [metadata[MODEL_KEY]], [metadata[CONTROLLER_KEY]]);
+    case 'port':
+      return marks('name', [PORT_NAME.exec(name)?.groups?.model], []);
+    case 'security-group': {
+      if (name === 'default') return undefined;
+      const named = GROUP_NAME.exec(name)?.groups;
+      // Juju's code writes the first spelling of each tag, and its documentation gives the second.
+      const tagged = (key: string): string[] =>
+        [key, key.replace(/-uuid$/, '')].flatMap((one) => valuesOf(resource, one));
+      const models = [named?.model, ...tagged(MODEL_KEY)];
+      return marks(named ? 'name' : 'tags', models, [named?.controller, ...tagged(CONTROLLER_KEY)]);
+    }
+    default:
+      return undefined;
+  }
+}
+
+// Listings that were not refreshed are judged again in every round.
+const remembered = new WeakMap<Resource, Marks | undefined>();
+
+/** The model and controller that Juju wrote on a resource, from 2.0 to 4. */
+export function marksOf(resource: Resource): Marks | undefined {
+  if (!remembered.has(resource)) remembered.set(resource, read(resource));
+  return remembered.get(resource);
+}
+
+export const isControllerServer = ({ kind, metadata }: Resource): boolean =>
+  kind === 'server' && metadata['juju-is-controller'] === 'true';
+
+export function disowns(resource: Resource, modelUuid: string): string | undefined {
+  if (resource.metadata[MODEL_KEY] === '') return 'Juju has released it';
+  const other = marksOf(resource)?.models.find((model) => model !== modelUuid);
+  return other && `it is marked for model ${other}`;
+}

@@ -1,0 +1,73 @@
+import type { Resource } from '../kinds/resources.js';
+import { stampsOn } from '../kinds/stamps.js';
+import { disowns, marksOf, type Marks } from './juju-marks.js';
+import type { Finding } from './owner.js';
+
+/** All that one project shows of one model. */
+export interface ModelTraces {
+  uuid: string;
+  marked: { resource: Resource; marks: Marks }[];
+  stamped: Resource[];
+  /** Every controller that its resources name. Two mean that it has been migrated. */
+  controllers: Set<string>;
+}
+
+export function modelsIn(resources: readonly Resource[]): Map<string, ModelTraces> {
+  const models = new Map<string, ModelTraces>();
+  const tracesOf = (uuid: string): ModelTraces => {
+    if (!models.has(uuid)) models.set(uuid, { uuid, marked: [], stamped: [], controllers: new Set() });
+    return models.get(uuid)!;
+  };
+  for (const resource of resources) {
+    const marks = marksOf(resource);
+    for (const uuid of marks?.models ?? []) {
+      const traces = tracesOf(uuid);
+      traces.marked.push({ resource, marks: marks! });
+      for (const controller of marks!.controllers) traces.controllers.add(controller);
+    }
+    if (marks) continue;
+    for (const uuid of stampsOn(resource)) if (!disowns(resource, uuid)) tracesOf(uuid).stamped.push(resource);
+  }
+  return models;
+}
+
+export const stampFinding = (resource: Resource, part: string, ownerId: string): Finding => ({
+  resource,
+  part,
+  verdict: 'stamped',
+  reason: `stamped unmoor-claim=${ownerId} before its link was cut`,
+});
+
+export const migration = ({ uuid, controllers }: ModelTraces): string =>
+  `model ${uuid} has been migrated: its resources name controller ${[...controllers].sort().join(' and controller ')}`;
+
+/**
+ * The verdict on each of a model's resources.
+ *
+ * @param controller Where it is known, a claim needs both UUIDs.
+ * @param takeSide In a model with mixed marks, claim what names `controller` instead of leaving everything.
+ */
+export function judgeModel(model: ModelTraces, controller: string | undefined, takeSide: boolean): Finding[] {
+  const part = model.uuid;
+  const migrated = [...model.controllers].some((named) => named !== controller);
+  if (migrated && !takeSide) {
+    const resources = [...model.marked.map(({ resource }) => resource), ...model.stamped];
+    return resources.map((resource) => ({ resource, part, verdict: 'doubtful', reason: migration(model) }));
+  }
+
+  const verdictOn = ({ models, controllers, source, inherits }: Marks): Pick<Finding, 'verdict' | 'reason'> => {
+    const other = controllers.find((named) => named !== controller);
+    const says = `its ${source} ${source === 'tags' ? 'give' : 'gives'}`;
+    if (models.length > 1) return { verdict: 'doubtful', reason: `its marks name models ${models.join(' and ')}` };
+    if (other) return { verdict: 'theirs', reason: `it names controller ${other}` };
+    if (controllers.length > 0)
+      return { verdict: 'marked', reason: `${says} model ${part} and controller ${controller}` };
+    if (migrated) return { verdict: 'theirs', reason: `it names no controller, and ${migration(model)}` };
+    if (inherits || !controller) return { verdict: 'marked', reason: `${says} model ${part}` };
+    return { verdict: 'doubtful', reason: `${says} model ${part} but no controller, and a claim needs both` };
+  };
+  return [
+    ...model.marked.map(({ resource, marks }): Finding => ({ resource, part, ...verdictOn(marks) })),
+    ...model.stamped.map((resource) => stampFinding(resource, part, part)),
+  ];
+}

@@ -1,0 +1,42 @@
+import type { Resource } from '../kinds/resources.js';
+
+/** What an owner says of a resource that carries one of its marks. */
+export interface Finding {
+  resource: Resource;
+  /** The share of the owner that it belongs to, such as one model of a controller. */
+  part: string;
+  /**
+   * - `marked`: ours, by its own mark.
+   * - `stamped`: ours, by the stamp of an earlier run.
+   * - `doubtful`: it may be ours, so it is left and the run is unfinished.
+   * - `theirs`: it is someone else's, and worth a line in the report.
+   */
+  verdict: 'marked' | 'stamped' | 'doubtful' | 'theirs';
+  /** The evidence, or why it stays. */
+  reason: string;
+  /** Only other resources tie it to the owner, so it is stamped before they go. */
+  stamp?: boolean;
+  /** It makes new resources, so it is stopped first and its part goes last. */
+  creator?: boolean;
+}
+
+export interface Judgement {
+  findings: Finding[];
+  /** Reasons not to start. They count only before the first write. */
+  refusals: string[];
+}
+
+/** Who owns what. Pure: it sees only resources of our project. */
+export interface Owner {
+  /** What kind of thing it is, as messages say it. */
+  type: string;
+  /** The value of our stamps. */
+  id: string;
+  /** What to write over the owner's marks to release data. */
+  releaseMetadata: Record<string, string>;
+  judge(resources: readonly Resource[]): Judgement;
+  /** Why a resource that is linked to one of `part`'s is nevertheless someone else's. */
+  disowns(resource: Resource, part: string): string | undefined;
+  /** The same owner, bound for the rest of the run to what the first listing showed. */
+  pinnedTo?(resources: readonly Resource[]): Owner;
+}

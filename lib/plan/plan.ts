@@ -1,0 +1,137 @@
+import { kindOf } from '../kinds/index.js';
+import type { Inventory } from '../kinds/inventory.js';
+import type { Hold, Obstacle, Step, View } from '../kinds/kind.js';
+import { describe, keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
+import { stampsOn } from '../kinds/stamps.js';
+import { takeClaims, viewOf, type Claim, type ClaimInput, type Claims } from './claims.js';
+import { spare } from './spare.js';
+
+export type Standing =
+  | { is: 'kept' }
+  /** No waiting will change it. */
+  | ({ is: 'left' } & Obstacle)
+  /** A listing that it depends on has failed. */
+  | { is: 'unread'; why: string }
+  | { is: 'held'; holds: Hold[] }
+  | { is: 'going'; why: string }
+  | { is: 'free'; steps: Step[] };
+
+export interface Entry extends Claim {
+  key: string;
+  standing: Standing;
+  /** The stamps and protections that must succeed before its removal is asked for. */
+  prepare: Step[];
+  /** The kinds that its standing rests on. */
+  reads: KindName[];
+}
+
+export interface Plan {
+  entries: ReadonlyMap<string, Entry>;
+  refusals: string[];
+  view: View;
+}
+
+export interface PlanInput extends ClaimInput {
+  /** Why no later write for this resource can succeed, if the cloud has refused one for good. */
+  refusedFor: (resource: Resource) => string | undefined;
+}
+
+/** Inventory and owner to: free now, waiting on what, kept. The dry run, the run and its explanation all read this. */
+export function makePlan(input: PlanInput): Plan {
+  const taken = takeClaims(input);
+  const claims = spare(taken.claims, viewOf(input, taken.claims));
+  const view = viewOf(input, claims);
+  const stamps = stampsByRemoval(claims, input.owner.id);
+
+  const readsOf = ({ resource }: Claim): KindName[] => [resource.kind, ...kindOf(resource).reads(resource, view)];
+
+  /** What stops a claim, or makes it wait, whatever holds it. */
+  function ownStanding(claim: Claim): Standing | undefined {
+    const { resource } = claim;
+    const kind = kindOf(resource);
+    if (claim.action === 'keep') return claim.unfinished ? { is: 'left', why: claim.reason } : { is: 'kept' };
+    const going = kind.underWay?.(resource);
+    const unread = unreadStanding(going ? [resource.kind] : readsOf(claim), input.inventory);
+    if (unread) return unread;
+    if (going) return { is: 'going', why: going };
+    const obstacle = kind.obstacle?.(resource, view);
+    const refused = input.refusedFor(resource);
+    return obstacle ? { is: 'left', ...obstacle } : refused ? { is: 'left', why: refused } : undefined;
+  }
+
+  function standingOf(claim: Claim): Standing {
+    const own = ownStanding(claim);
+    if (own) return own;
+    const { resource } = claim;
+    const kind = kindOf(resource);
+    const holds = kind.holds(resource, view);
+    if (holds.length > 0) return { is: 'held', holds };
+    // What is ours only through another resource is not touched while that one has to stay.
+    for (let via = claims.get(claim.via ?? ''); via; via = claims.get(via.via ?? '')) {
+      const is = ownStanding(via)?.is;
+      if (is === 'left' || is === 'unread') return { is: 'held', holds: [{ by: via.resource, how: 'stays with' }] };
+    }
+    if (claim.implicit) return { is: 'going', why: 'the cloud does this by itself' };
+    const steps =
+      claim.action === 'release' ? kind.release!(resource, input.owner.releaseMetadata) : kind.remove(resource, view);
+    return { is: 'free', steps };
+  }
+
+  const entries = new Map<string, Entry>();
+  for (const [key, claim] of claims) {
+    const { resource } = claim;
+    const protect = claim.action === 'delete' ? (kindOf(resource).protect?.(resource, view) ?? []) : [];
+    const prepare = [...(stamps.get(key) ?? []), ...protect];
+    entries.set(key, { ...claim, key, standing: standingOf(claim), prepare, reads: readsOf(claim) });
+  }
+  return { entries, view, refusals: [...taken.refusals, ...refusalsIn([...entries.values()], view)] };
+}
+
+function unreadStanding(kinds: KindName[], inventory: Inventory): Standing | undefined {
+  for (const kind of kinds) {
+    const unread = inventory.unread.get(kind);
+    if (!unread) continue;
+    const why = `${labelOf(kind)}s cannot be listed: ${unread.reason}`;
+    return unread.transient ? { is: 'unread', why } : { is: 'left', why };
+  }
+  return undefined;
+}
+
+/** The step that stamps a claim, unless it needs none or has one. */
+export function missingStamp({ resource, stamp }: Claim, ownerId: string): Step | undefined {
+  return stamp && !stampsOn(resource).includes(ownerId) ? kindOf(resource).stamp?.(resource, ownerId) : undefined;
+}
+
+/** Files each missing stamp under the removal of ours that would cut its link. */
+function stampsByRemoval(claims: Claims, ownerId: string): Map<string, Step[]> {
+  const stamps = new Map<string, Step[]>();
+  for (const claim of claims.values()) {
+    const step = missingStamp(claim, ownerId);
+    let cutter = claims.get(claim.via ?? '');
+    while (cutter?.implicit) cutter = claims.get(cutter.via ?? '');
+    if (!step || !cutter) continue;
+    const key = keyOf(cutter.resource);
+    stamps.set(key, [...(stamps.get(key) ?? []), step]);
+  }
+  return stamps;
+}
+
+function refusalsIn(entries: Entry[], { inventory, choices }: View): string[] {
+  const refusals = entries.flatMap(({ resource, standing }) =>
+    standing.is === 'left' && standing.refuses ? [`Cannot delete ${describe(resource)}: ${standing.why}.`] : [],
+  );
+  const data = entries.filter(({ needsChoice }) => needsChoice).map(({ resource }) => describe(resource));
+  if (data.length > 0) {
+    refusals.push(
+      `Data is at stake: ${data[0]}${data.length > 1 ? ` and ${data.length - 1} more` : ''}. ` +
+        'Give --destroy-storage to delete it, or --release-storage to keep it.',
+    );
+  }
+  // A mistyped id would spare nothing.
+  const unknown = new Set(choices.keep);
+  if (unknown.size > 0) for (const { id } of inventory.everything()) unknown.delete(id);
+  for (const id of unknown) {
+    refusals.push(`--keep ${id} matches nothing that a teardown could remove here. Give a whole id, not a name.`);
+  }
+  return refusals;
+}

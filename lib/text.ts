@@ -1,0 +1,17 @@
+// Control characters, line separators and the marks that reorder text.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
+
+/** One line that cannot steer a terminal or pass for more than one line. */
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** The same for JSON or YAML whose strings are all in double quotes, where the escape reads back as the character. */
+export const escapeUnprintable = (text: string): string => text.split('\n').map(printable).join('\n');
+
+const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
+
+/** A command line that is safe to paste into a POSIX shell. */
+export const shellCommand = (words: readonly string[]): string => words.map(shellWord).join(' ');
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
