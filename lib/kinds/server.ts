@@ -10,7 +10,16 @@ import { keptBecause } from './stamps.js';
 
 /** The microversion from which `delete_on_termination` can be changed. */
 const SPARES_VOLUMES = 85;
-const NOT_RUNNING = ['SHUTOFF', 'PAUSED', 'SUSPENDED', 'SHELVED', 'SHELVED_OFFLOADED', 'SOFT_DELETED', 'ERROR'];
+const NOT_RUNNING = [
+  'SHUTOFF',
+  'PAUSED',
+  'SUSPENDED',
+  'SHELVED',
+  'SHELVED_OFFLOADED',
+  'SOFT_DELETED',
+  'DELETED',
+  'ERROR',
+];
 
 export const isRunning = ({ state }: Server): boolean => !NOT_RUNNING.includes(state);
 
@@ -49,7 +58,9 @@ async function list(cloud: Cloud, { previous }: ListContext): Promise<Server[]> 
     const items = await allPages('compute', 'servers', (page) =>
       compute.GET('/servers/detail', { params: { query: { ...filter, ...page } } }),
     );
-    for (const item of items) if (item.status !== 'DELETED') servers.set(item.id, toServer(item, canSpareVolumes));
+    // `changes-since` also brings servers that have gone for good.
+    const existing = filter.status ? items.filter(({ status }) => status !== 'DELETED') : items;
+    for (const item of existing) servers.set(item.id, toServer(item, canSpareVolumes));
   };
 
   await add({});
@@ -144,7 +155,8 @@ export const server: Kind<Server> = {
       .filter((trunk) => goesBeforeServer(trunk, view))
       .map((trunk) => ({ by: trunk, how: 'has a port under', freeWith: ['network', 'trunk', 'delete', trunk.id] })),
 
-  underWay: ({ task }) => (task === 'deleting' || task === 'soft-deleting' ? 'Nova is deleting it' : undefined),
+  underWay: ({ state, task }) =>
+    state === 'DELETED' || task === 'deleting' || task === 'soft-deleting' ? 'Nova is deleting it' : undefined,
 
   fault: ({ state, fault }) => (state === 'ERROR' ? `it is in ERROR${fault ? `: ${fault}` : ''}` : undefined),
 

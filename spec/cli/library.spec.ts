@@ -1,0 +1,30 @@
+import test from 'ava';
+import * as library from 'unmoor';
+import { createSandbox } from '../../lib/sandbox/index.js';
+import { sandboxTenant } from '../support/sandbox-tenant.js';
+import { addModel, idsIn, MODEL } from '../support/scene.js';
+
+test('the library exports only what is promised', (t) => {
+  t.deepEqual(Object.keys(library), ['destroyModel', 'killController']);
+});
+
+test('destroyModel asks, removes and reports', async (t) => {
+  const sandbox = createSandbox({ deleteSeconds: 0 });
+  await sandbox.listen();
+  t.teardown(() => sandbox.close());
+  const { tenant, env } = await sandboxTenant(sandbox);
+  const before = await idsIn(tenant);
+  await addModel(tenant);
+  t.like(await library.destroyModel(MODEL, { env, confirm: () => 'no' }), { outcome: 'failed', reason: 'aborted' });
+  t.like(await library.destroyModel(MODEL, { env, confirm: (plan) => plan.resources.length === 4 }), {
+    outcome: 'done',
+  });
+  t.deepEqual(await idsIn(tenant), before);
+});
+
+test('a misspelt or mistyped option is rejected, not passed over', async (t) => {
+  for (const options of [{ dryrun: true }, { keep: 'an-id' }, { storage: 'keep' }]) {
+    await t.throwsAsync(library.destroyModel(MODEL, { env: {}, ...options }), { instanceOf: TypeError });
+  }
+  await t.throwsAsync(library.killController('abcdef', { env: {} }), { message: /whole UUID/ });
+});

@@ -1,0 +1,54 @@
+import { setImmediate as turn } from 'node:timers/promises';
+import sinon from 'sinon';
+import { destroyModelWith, killControllerWith } from '../../cli/teardowns.js';
+import { createSandbox } from '../../lib/sandbox/index.js';
+import { sandboxTenant } from './sandbox-tenant.js';
+import { CONTROLLER, MODEL } from './scene.js';
+
+const TICK_MS = 50;
+const LONGEST_RUN_MS = 3_600_000;
+
+export const answer = (status: number, body: object = { message: 'on cue' }, headers = {}) =>
+  Response.json(body, { status, headers: { 'x-openstack-request-id': 'req-on-cue', ...headers } });
+
+/** A project on a sandbox, with the real engine running against it on fake time. Tests that use it are serial. */
+export async function inProcess(t, sandboxOptions = {}) {
+  const clock = sinon.useFakeTimers({
+    now: Date.UTC(2026, 0, 1),
+    toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'],
+  });
+  t.teardown(() => clock.restore());
+  const sandbox = createSandbox(sandboxOptions);
+  const project = await sandboxTenant(sandbox, { pause: async (ms = 200) => void clock.tick(ms) });
+  const progress = [];
+
+  async function drive(tearDown, uuid: string, options) {
+    const seen = sandbox.requests.length;
+    const began = clock.now;
+    let settled = false;
+    const hooks = { fetch: sandbox.fetch, notify: (event) => progress.push(event) };
+    const running = tearDown(uuid, { env: project.env, ...options }, hooks).finally(() => (settled = true));
+    running.catch(() => undefined);
+    while (!settled) {
+      await turn();
+      // Until the first request, the run is reading files, which takes real time.
+      if (sandbox.requests.length > seen && !settled) clock.tick(TICK_MS);
+      if (clock.now - began > LONGEST_RUN_MS) throw new Error('the run does not end');
+    }
+    return running;
+  }
+
+  return {
+    ...project,
+    clock,
+    progress,
+    destroyModel: (options = {}, uuid = MODEL) => drive(destroyModelWith, uuid, options),
+    killController: (options = {}, uuid = CONTROLLER) => drive(killControllerWith, uuid, options),
+    writes: () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity'),
+    /** How long, in fake seconds, a run takes. */
+    async timed(run: () => Promise<object>) {
+      const began = clock.now;
+      return { ...(await run()), seconds: (clock.now - began) / 1000 };
+    },
+  };
+}

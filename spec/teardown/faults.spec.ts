@@ -1,0 +1,137 @@
+import test from 'ava';
+import { answer, inProcess } from '../support/in-process.js';
+import { addController, addModel, entryFor, idsIn, marks, MODEL, outcomeFor } from '../support/scene.js';
+
+const brokenAnswers = {
+  'a 500': () => answer(500),
+  'a 403': () => answer(403),
+  'a 404': () => answer(404),
+  "a proxy's page": () => new Response('<html>Welcome</html>', { headers: { 'content-type': 'text/html' } }),
+  'an empty body': () => new Response(null, { status: 204 }),
+  'cut-off JSON': () => new Response('{"servers": [{"id": '),
+  'another object': () => answer(200, { hello: [] }),
+};
+for (const [what, broken] of Object.entries(brokenAnswers)) {
+  test.serial(`${what} from Nova or Neutron is not an empty list, and stops the run before any write`, async (t) => {
+    const { tenant, destroyModel, sandbox, writes } = await inProcess(t);
+    await addModel(tenant);
+    for (const path of ['/servers/detail', '/v2.0/ports', '/v2.0/trunks', '/v2.0/security-groups']) {
+      const stop = sandbox.intercept((request) => (request.path === path ? broken() : undefined));
+      t.regex((await destroyModel()).reason, /^Cannot list .* so nothing was changed/);
+      stop();
+    }
+    t.deepEqual(writes(), []);
+  });
+}
+
+for (const status of [204, 404]) {
+  test.serial(`a ${status} for a deletion that did not happen is not "done"`, async (t) => {
+    const { tenant, destroyModel, sandbox } = await inProcess(t);
+    const { baseGroup } = await addModel(tenant, []);
+    sandbox.intercept(({ method }) => (method === 'DELETE' ? new Response(null, { status }) : undefined));
+    const report = await destroyModel();
+    t.is(report.outcome, 'stuck');
+    t.is(outcomeFor(report, baseGroup), 'delete left');
+  });
+}
+
+test.serial('a run whose last listing fails is not done', async (t) => {
+  const { tenant, destroyModel, sandbox, writes } = await inProcess(t);
+  await addModel(tenant, []);
+  sandbox.intercept(({ path }) => (path === '/servers/detail' && writes().length > 0 ? answer(503) : undefined));
+  t.like(await destroyModel(), { outcome: 'stuck', unchecked: [{ service: 'compute' }] });
+});
+
+test.serial('an outage in mid-run is waited out in backoff-api, and expired tokens are renewed', async (t) => {
+  const { tenant, destroyModel, sandbox, writes, clock, progress } = await inProcess(t, { tokenSeconds: 150 });
+  const before = await idsIn(tenant);
+  await addModel(tenant, [{ premadePort: true }]);
+  const until = clock.now + 200_000;
+  sandbox.intercept(({ service }) =>
+    service === 'network' && writes().length > 0 && clock.now < until ? answer(503) : undefined,
+  );
+  t.is((await destroyModel()).outcome, 'done');
+  t.true(progress.some(({ outlook }) => outlook?.cause === 'api'));
+  await tenant.login();
+  t.deepEqual(await idsIn(tenant), before);
+});
+
+test.serial('a request that hangs holds up no other resource', async (t) => {
+  const { tenant, destroyModel, sandbox } = await inProcess(t);
+  const { machines } = await addModel(tenant, [{}, {}]);
+  sandbox.intercept(({ method, path }) =>
+    method === 'DELETE' && path.endsWith(machines[0].server) ? new Promise(() => {}) : undefined,
+  );
+  const report = await destroyModel({ deadlineMs: 30_000 });
+  t.like(report, { outcome: 'stuck', reason: 'the deadline of 30s has passed' });
+  t.deepEqual(
+    machines.map(({ group }) => outcomeFor(report, group)),
+    ['delete left', 'delete done'],
+  );
+});
+
+test.serial('the deadline also ends a first listing that hangs', async (t) => {
+  const { destroyModel, sandbox, timed } = await inProcess(t);
+  sandbox.intercept(({ service }) => (service === 'network' ? new Promise(() => {}) : undefined));
+  const report = await timed(() => destroyModel({ deadlineMs: 5000 }));
+  t.regex(report.reason, /deadline of 5s passed before anything was changed/);
+  t.true(report.seconds < 6);
+});
+
+test.serial('the run ends although something makes ports as fast as they go', async (t) => {
+  const { tenant, destroyModel, sandbox } = await inProcess(t);
+  let count = 10_000_000;
+  const another = () => tenant.port({ name: `juju-${MODEL}-${count++}` });
+  await another();
+  sandbox.intercept(async ({ method }) => void (method === 'DELETE' && (await another())));
+  t.is((await destroyModel({ patienceMs: 10_000 })).outcome, 'stuck');
+});
+
+test.serial('a port that Nova leaks is removed', async (t) => {
+  const { tenant, destroyModel, sandbox } = await inProcess(t);
+  const [server] = (await addModel(tenant)).servers;
+  const leaked = await tenant.create('port', { network_id: (await tenant.homeNetwork()).network });
+  // Nova knows nothing of this port, which only names the server.
+  const stop = sandbox.intercept(async ({ path, method }, proceed) => {
+    if (path !== '/v2.0/ports' || method !== 'GET') return;
+    const { ports } = await (await proceed()).json();
+    return answer(200, {
+      ports: ports.map((port) =>
+        port.id === leaked ? { ...port, device_id: server, device_owner: 'compute:nova' } : port,
+      ),
+    });
+  });
+  t.is(entryFor(await destroyModel(), leaked).result, 'done');
+  stop();
+  t.falsy(await tenant.get('port', leaked));
+});
+
+test.serial('stopped after each write in turn, kill-controller finishes in a second run with no memory', async (t) => {
+  const { tenant, killController, sandbox } = await inProcess(t, { trunks: 'ovn' });
+  await tenant.homeRouter();
+  const before = await idsIn(tenant);
+  let outcome;
+  let limit = 0;
+  do {
+    await addController(tenant);
+    const { servers } = await addModel(tenant, [{ rootVolume: true }, { premadePort: true, volume: true }]);
+    const [port] = await tenant.portsOf(servers[0]);
+    await tenant.floatingIp({ port });
+    await tenant.trunk(port, { subports: [await tenant.port()] });
+    await tenant.server({ metadata: marks(), ports: [await tenant.port({ name: `juju-${MODEL}-nogroups` })] });
+
+    const killed = new AbortController();
+    let allowed = ++limit;
+    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
+      if (method === 'GET' || service === 'identity') return;
+      if (allowed-- <= 0) throw new Error('killed');
+      const last = allowed === 0;
+      return proceed().finally(() => last && killed.abort());
+    });
+    ({ outcome } = await killController({ destroyFloatingIps: true, signal: killed.signal }));
+    stop();
+    t.is((await killController({ destroyFloatingIps: true })).outcome, 'done');
+    t.deepEqual(await idsIn(tenant), before, `after write ${limit}`);
+  } while (outcome === 'interrupted');
+  t.true(limit > 15);
+});

@@ -1,0 +1,99 @@
+import test from 'ava';
+import { inProcess } from '../support/in-process.js';
+import { addModel, idsIn, LOOK_ALIKE, marks, MODEL, outcomeFor, sorted } from '../support/scene.js';
+
+test.serial('a floating IP is only unbound, unless asked', async (t) => {
+  const { tenant, destroyModel } = await inProcess(t);
+  const { servers } = await addModel(tenant);
+  const address = await tenant.floatingIp({ port: (await tenant.portsOf(servers[0]))[0] });
+  t.is(outcomeFor(await destroyModel(), address), 'unbind done');
+  t.like(await tenant.get('floating-ip', address), { port_id: null, tags: [] });
+});
+
+test.serial(
+  '--destroy-floating-ips takes the addresses on our ports, and neither a kept nor a spare one',
+  async (t) => {
+    const { tenant, destroyModel } = await inProcess(t);
+    await tenant.homeRouter();
+    await tenant.floatingIp();
+    const before = await idsIn(tenant);
+    const { servers } = await addModel(tenant, [{}, { premadePort: true }, {}]);
+    const addresses = [];
+    for (const server of servers) addresses.push(await tenant.floatingIp({ port: (await tenant.portsOf(server))[0] }));
+    t.is((await destroyModel({ destroyFloatingIps: true, keep: [addresses[2]] })).outcome, 'done');
+    t.deepEqual(await idsIn(tenant), sorted(before, addresses[2]));
+  },
+);
+
+for (const name of ['mine', '']) {
+  test.serial(
+    `a port that the user made ${name ? 'with' : 'without'} a name survives our server, with its address`,
+    async (t) => {
+      const { tenant, destroyModel } = await inProcess(t);
+      const port = await tenant.port({ name });
+      await tenant.floatingIp({ port });
+      const before = await idsIn(tenant);
+      await tenant.server({ metadata: marks(), ports: [port] });
+      const report = await destroyModel();
+      t.is(report.outcome, 'done');
+      t.is(outcomeFor(report, port), 'keep done');
+      t.deepEqual(await idsIn(tenant), before);
+    },
+  );
+}
+
+for (const trunks of ['ovs', 'ovn']) {
+  test.serial(`a disabled trunk on a pre-made port goes with its subports (${trunks})`, async (t) => {
+    const { tenant, destroyModel, writes } = await inProcess(t, { trunks });
+    const before = await idsIn(tenant);
+    const parent = await tenant.port({ name: `juju-${MODEL}-parent00` });
+    const trunk = await tenant.trunk(parent, { subports: [await tenant.port(), await tenant.port({ name: 'pod' })] });
+    await tenant.server({ metadata: marks(), ports: [parent] });
+    await tenant.update('trunk', trunk, { admin_state_up: false });
+    t.is((await destroyModel()).outcome, 'done');
+    t.deepEqual(await idsIn(tenant), before);
+    t.deepEqual(
+      writes().filter(({ status }) => status >= 400),
+      [],
+    );
+  });
+}
+
+test.serial("a trunk on Nova's own port goes before the server, but not while the server is locked", async (t) => {
+  const { tenant, destroyModel, writes } = await inProcess(t, { trunks: 'ovn' });
+  const before = await idsIn(tenant);
+  const { servers } = await addModel(tenant, [{ locked: true }]);
+  const trunk = await tenant.trunk((await tenant.portsOf(servers[0]))[0], { subports: [await tenant.port()] });
+
+  t.is(outcomeFor(await destroyModel(), trunk), 'delete left');
+  t.deepEqual(writes(), []);
+  t.is((await destroyModel({ unlock: true })).outcome, 'done');
+  t.deepEqual(await idsIn(tenant), before);
+  const deleted = writes()
+    .filter(({ method }) => method === 'DELETE')
+    .map(({ path }) => path.split('/').at(-1));
+  t.deepEqual(
+    deleted.filter((id) => id === trunk || id === servers[0]),
+    [trunk, servers[0]],
+  );
+});
+
+test.serial("the user's own trunk on our server survives, with its subport", async (t) => {
+  const { tenant, destroyModel, clock } = await inProcess(t, { trunks: 'ovn' });
+  const parent = await tenant.port({ name: '' });
+  await tenant.trunk(parent, { subports: [await tenant.port()] });
+  const before = await idsIn(tenant);
+  clock.tick(5000);
+  await tenant.server({ metadata: marks(), ports: [parent] });
+  t.is((await destroyModel()).outcome, 'done');
+  t.deepEqual(await idsIn(tenant), before);
+});
+
+test.serial('a subport that is marked for another model survives our trunk', async (t) => {
+  const { tenant, destroyModel } = await inProcess(t);
+  const subport = await tenant.port({ name: `juju-${LOOK_ALIKE}-subport0` });
+  const before = await idsIn(tenant);
+  await tenant.trunk(await tenant.port({ name: `juju-${MODEL}-parent00` }), { subports: [subport] });
+  t.is((await destroyModel()).outcome, 'done');
+  t.deepEqual(await idsIn(tenant), before);
+});
