@@ -24,15 +24,12 @@ export interface Item {
   [field: string]: unknown;
 }
 
-// The first microversion that shows `locked`.
-const headersFor = (service: ServiceName) => (service === 'compute' ? microversion('compute', '2.9') : {});
-
 /** What a project holds, and the calls that are alike for every kind. */
 export class TenantView extends TenantSession {
   /** The resource, or nothing if the cloud answers 404. */
   async get(kind: Kind, id: string): Promise<Item | undefined> {
     const [service, path, key] = KINDS[kind];
-    const { status, body } = await this.call(service, 'GET', `${path}/${id}`, undefined, headersFor(service));
+    const { status, body } = await this.#read(service, `${path}/${id}`);
     if (status === 404) return undefined;
     if (status !== 200) throw new Error(`Reading ${kind} ${id} answered ${status}: ${JSON.stringify(body)}`);
     return (body as Record<string, Item>)[key];
@@ -96,11 +93,18 @@ export class TenantView extends TenantSession {
     await this.until(`${kind} ${id} has gone`, async () => !(await this.get(kind, id)));
   }
 
+  /** Asks Nova for the first microversion that shows `locked`, if the cloud has it. */
+  async #read(service: ServiceName, path: string) {
+    const headers = service === 'compute' ? microversion('compute', '2.9') : {};
+    const answer = await this.call(service, 'GET', path, undefined, headers);
+    return answer.status === 406 ? this.call(service, 'GET', path) : answer;
+  }
+
   async #pages(kind: Kind, first: string): Promise<Item[]> {
     const [service, , key] = KINDS[kind];
     const pages: Item[][] = [];
     for (let path: string | undefined = first; path;) {
-      const { status, body } = await this.call(service, 'GET', path, undefined, headersFor(service));
+      const { status, body } = await this.#read(service, path);
       // A Neutron extension that the cloud lacks.
       if (status === 404 && service === 'network' && path === first) return [];
       if (status !== 200) throw new Error(`Listing ${kind} answered ${status}: ${JSON.stringify(body)}`);

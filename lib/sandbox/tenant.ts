@@ -139,6 +139,10 @@ export class Tenant extends TenantView {
       else await this.must('compute', 'POST', `/servers/${id}/action`, { [ACTION_FOR[state]]: null });
       await this.untilStatus('server', id, state);
     }
+    if (state === 'SHELVED_OFFLOADED') {
+      // The status comes a moment before the host lets go.
+      await this.until('it has no host', async () => !(await this.get('server', id))?.hostId);
+    }
     if (options.locked) await this.must('compute', 'POST', `/servers/${id}/action`, { lock: null });
     return id;
   }

@@ -28,6 +28,7 @@ export function detail({ cloud, version }: Call, server: Server): object {
     tenant_id: server.projectId,
     user_id: server.userId,
     metadata: server.metadata,
+    hostId: server.hasHost ? 'sandbox' : '',
     image: server.imageId && { id: server.imageId },
     flavor: version >= 47 ? { original_name: 'm1.tiny' } : { id: '1' },
     created: server.created,

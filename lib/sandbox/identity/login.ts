@@ -75,7 +75,7 @@ const catalogEntry = (cloud: Cloud, { name, type, product, base }: Service, proj
   })),
 });
 
-export const keystoneTime = (time: number) => `${new Date(time).toISOString().slice(0, 19)}.000000Z`;
+const keystoneTime = (time: number) => `${new Date(time).toISOString().slice(0, 19)}.000000Z`;
 
 export function logIn(call: Call, catalog: Service[]): Reply {
   const { cloud } = call;
@@ -84,6 +84,7 @@ export function logIn(call: Call, catalog: Service[]): Reply {
   if (!proof) throw unauthorized(cloud);
   const { user } = proof;
   const methods = auth.identity?.methods ?? [];
+  const byCredential = methods[0] === 'application_credential';
   const asked = auth.scope?.project;
   if (asked && lookUp(accounts.projects(cloud), asked) !== user.project) throw unauthorized(cloud);
 
@@ -94,8 +95,9 @@ export function logIn(call: Call, catalog: Service[]): Reply {
     methods,
     user: { id: user.id, name: user.name, domain: DOMAIN },
     issued_at: keystoneTime(cloud.timeline.now),
-    expires_at: keystoneTime(expiresAt),
-    ...((asked ?? methods[0] === 'application_credential') && {
+    // Keystone leaves out the zone when a credential's end cuts the token short.
+    expires_at: keystoneTime(expiresAt).slice(0, byCredential && expiresAt === proof.expiresAt ? 19 : undefined),
+    ...((asked ?? byCredential) && {
       project: { ...user.project, domain: DOMAIN },
       roles: roles.map((name) => ({ id: name, name })),
       catalog: catalog.map((service) => catalogEntry(cloud, service, user.project)),

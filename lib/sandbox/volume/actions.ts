@@ -21,7 +21,10 @@ const resetStatus =
 
 // Both roll-backs answer 202 whether or not they did anything.
 const VOLUME_ACTIONS: Record<string, Action<Volume>> = {
-  'os-reset_status': resetStatus('volume'),
+  'os-reset_status': (call, volume, argument) => {
+    if (call.caller.admin && argument.status === 'deleting') throw fault(400, 'Cannot reset-state to deleting');
+    resetStatus('volume')(call, volume, argument);
+  },
   'os-force_delete': (call, volume) => void deleteVolume(call, volume, { force: true }),
   'os-reserve': (_, volume) => {
     if (volume.status !== 'available') throw invalidVolume('Volume status must be available to reserve.');

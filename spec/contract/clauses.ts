@@ -1,0 +1,10 @@
+import type { Clauses } from './clause.js';
+import { disks } from './disks.js';
+import { lists } from './lists.js';
+import { networks } from './networks.js';
+import { servers } from './servers.js';
+import { tokens } from './tokens.js';
+import { volumes } from './volumes.js';
+
+// Slowest first, so that the lab's run has no long tail.
+export const clauses: Clauses = { ...servers, ...disks, ...lists, ...networks, ...volumes, ...tokens };
