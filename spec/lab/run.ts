@@ -1,0 +1,60 @@
+// Runs the real-cloud specs, on the lab in LAB_DIR or else on a temporary one. Arguments go to ava.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { $, type ProcessPromise } from 'zx/core';
+
+const root = fileURLToPath(new URL('../../..', import.meta.url));
+const lab = join(root, 'spec/lab/lab');
+
+let interrupted: number | undefined;
+let current: ProcessPromise | undefined;
+
+// Each child has a process group of its own, so that a signal stops all of it, and never reaches `lab down`.
+const shell = (env: object) =>
+  $({
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'inherit', 'inherit'],
+    detached: true,
+    nothrow: true,
+  });
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    interrupted ??= 128 + constants.signals[signal];
+    try {
+      if (current?.child?.pid) process.kill(-current.child.pid, 'SIGTERM');
+    } catch {
+      // It has just ended by itself.
+    }
+  });
+}
+
+/** Runs one interruptible step, and gives its exit code. */
+async function step(env: object, ...command: string[]): Promise<number> {
+  if (interrupted) return interrupted;
+  current = shell(env)`exec ${command}`;
+  const { exitCode } = await current;
+  current = undefined;
+  return interrupted ?? exitCode ?? 1;
+}
+
+const runSpecs = (LAB_DIR: string) =>
+  step({ LAB_DIR, UNMOOR_REAL: '1' }, join(root, 'node_modules/.bin/ava'), ...process.argv.slice(2));
+
+async function onTemporaryLab(): Promise<number> {
+  const LAB_DIR = await mkdtemp(join(tmpdir(), 'unmoor-lab-'));
+  const env = { LAB_DIR, LAB_EXTRAS: 'cinder' };
+  try {
+    return (await step(env, lab, 'install')) || (await step(env, lab, 'up')) || (await runSpecs(LAB_DIR));
+  } finally {
+    await shell(env)`${lab} down`;
+    await rm(LAB_DIR, { recursive: true, force: true });
+  }
+}
+
+const LAB_DIR = process.env.LAB_DIR || join(tmpdir(), 'openstack-lab');
+const isRunning = (await shell({ LAB_DIR })`${lab} running`).ok;
+process.exitCode = await (isRunning ? runSpecs(LAB_DIR) : onTemporaryLab());
