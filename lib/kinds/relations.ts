@@ -14,15 +14,12 @@ export const rulesByRemoteGroup: Index<'security-group-rule'> = {
   keys: (rule) => [rule.remoteGroupId],
 };
 
-/** Nova and Neutron can run on hosts whose clocks differ a little. */
-const CLOCK_SKEW_MS = 1000;
-
 /**
  * No API says who made a port. Nova's have no name or description and are not older than their server.
  * We never delete one while its server exists, so Nova has the last word: it hands back a port that it did not make.
  */
 export function isNovaMade(port: Port, server: Server): boolean {
-  const older = (port.createdAt ?? Infinity) < (server.createdAt ?? 0) - CLOCK_SKEW_MS;
+  const older = (port.createdAt ?? Infinity) < (server.createdAt ?? 0);
   return port.name === '' && port.description === '' && !older;
 }
 

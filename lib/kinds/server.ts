@@ -12,6 +12,7 @@ import { keptBecause } from './stamps.js';
 const SPARES_VOLUMES = 85;
 const NOT_RUNNING = [
   'SHUTOFF',
+  'RESCUE',
   'PAUSED',
   'SUSPENDED',
   'SHELVED',

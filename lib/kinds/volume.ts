@@ -23,7 +23,12 @@ const dropStaleAttachments = (item: Volume): Step => ({
       cloud.blockStorage.GET('/attachments', { headers, params: { query: { volume_id: item.id, ...page } } }),
     );
     const attachments = listed.filter((attachment) => attachment.volume_id === item.id);
-    if (attachments.length === 0) throw new StillInUse(`Cinder shows it as ${item.status}, with no attachment`);
+    if (attachments.length === 0) {
+      if (item.attachments.length > 0) throw new StillInUse('it shows an attachment that Cinder does not list');
+      // Only the status is left to clear.
+      const params = { path: { id: item.id } };
+      await unlessGone(cloud.blockStorage.POST('/volumes/{id}/action', { params, body: { 'os-detach': {} } }));
+    }
     for (const { id, instance } of attachments) {
       if (!instance) throw new StillInUse(`attachment ${id} belongs to no server, so something else uses it`);
       await confirmServerGone(cloud, instance);

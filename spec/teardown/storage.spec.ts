@@ -98,6 +98,15 @@ for (const status of ['reserved', 'attaching', 'in-use', 'detaching']) {
   });
 }
 
+test.serial('a volume left detaching with no attachment record is deleted', async (t) => {
+  const { tenant, destroyModel, asAdmin } = await inProcess(t);
+  const volume = await tenant.volume({ metadata: marks() });
+  await (await asAdmin()).tenant.act('volume', volume, 'os-reset_status', { status: 'detaching' });
+  t.is((await tenant.get('volume', volume)).status, 'detaching');
+  t.is((await destroyModel({ storage: 'destroy' })).outcome, 'done');
+  t.falsy(await tenant.get('volume', volume));
+});
+
 test.serial('a shelved foreign server holds our volume, though Cinder shows no attachment', async (t) => {
   const { tenant, destroyModel, writes } = await inProcess(t);
   const volume = await tenant.volume({ metadata: marks() });

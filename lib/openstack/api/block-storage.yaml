@@ -27,6 +27,16 @@ paths:
       requestBody: { $ref: '#/components/requestBodies/Metadata' }
       responses:
         '200': { description: Merged into the other keys. }
+  /volumes/{id}/action:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    post:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, required: [os-detach], properties: { os-detach: { type: object } } }
+      responses:
+        '202': { description: Accepted. }
   /snapshots/detail:
     get:
       parameters:
