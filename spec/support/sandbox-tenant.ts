@@ -6,6 +6,7 @@ import type { TestTenant } from './tenant.js';
 /**
  * A fresh project on a sandbox. For a child process, call `sandbox.listen()` before reading `env`.
  * The tenant's own requests are neither logged nor intercepted, so both show only the code under test.
+ * Under sinon's fake timers, pass `toNotFake: ['nextTick', 'queueMicrotask']`, or a request spins for ever.
  */
 export function sandboxTenant(
   sandbox: Sandbox = createSandbox(),
