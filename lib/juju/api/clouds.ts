@@ -1,0 +1,39 @@
+import type { CloudSpec } from '../store/index.js';
+import { malformed, type JujuError } from './errors.js';
+import { allModels } from './models.js';
+import { HostedConfigs, Infos, sole, Specs } from './replies.js';
+import type { Session } from './session.js';
+import type { HostedModel, ModelCloud } from './types.js';
+import { credentialName, fullName, modelEntities } from './wire.js';
+
+export async function cloudSpecs(session: Session): Promise<Map<string, CloudSpec | JujuError>> {
+  const { models } = await session.call('Controller', 'HostedModelConfigs', HostedConfigs);
+  const specs = new Map<string, CloudSpec | JujuError>();
+  let known: HostedModel[] | undefined;
+  for (const { name, owner, qualifier, config, error, 'cloud-spec': spec } of models) {
+    // An entry that failed has no config, and so no uuid.
+    const wanted = fullName({ name, qualifier, 'owner-tag': owner });
+    const uuid = config?.uuid ?? (known ??= await allModels(session)).find((model) => model.name === wanted)?.uuid;
+    if (uuid) specs.set(uuid, error ?? spec ?? malformed('HostedModelConfigs', `${wanted} has no cloud`));
+    else if (!error) throw malformed('HostedModelConfigs', `${wanted} has no uuid`);
+  }
+  return specs;
+}
+
+export async function cloudSpec(session: Session, modelUuid: string): Promise<CloudSpec> {
+  const { results } = await session.call('Controller', 'CloudSpec', Specs, modelEntities([modelUuid]));
+  return sole('CloudSpec', results).result;
+}
+
+export async function modelCloud(session: Session, modelUuid: string): Promise<ModelCloud> {
+  const { results } = await session.call('ModelManager', 'ModelInfo', Infos, modelEntities([modelUuid]));
+  const info = sole('ModelInfo', results).result;
+  if (info.uuid !== modelUuid) throw malformed('ModelInfo', 'it is for another model');
+  return {
+    cloud: info['cloud-tag'].replace(/^cloud-/, ''),
+    region: info['cloud-region'] || undefined,
+    credential: credentialName(info['cloud-credential-tag'] ?? '') || undefined,
+    providerType: info['provider-type'] || undefined,
+    isController: info['is-controller'],
+  };
+}

@@ -1,0 +1,72 @@
+import { cloudSpec, cloudSpecs, modelCloud } from './clouds.js';
+import { JujuError } from './errors.js';
+import { destroyMachines, machines, previewMachines } from './machines.js';
+import { allModels, listModels, summarise, wireStatuses } from './models.js';
+import { BlockedModels, Blocks, Empty, Outcomes, sole } from './replies.js';
+import { Sessions } from './sessions.js';
+import type { ApiOptions, ApiTarget, ControllerApi } from './types.js';
+import { blockName, forceParams, modelTag, nanoseconds, storageParams } from './wire.js';
+
+/** Logs in to a controller of Juju 2.9, 3 or 4. The caller must `close()` what it gets. */
+export async function connectController(target: ApiTarget, options: ApiOptions): Promise<ControllerApi> {
+  const sessions = new Sessions(target, options);
+  const first = await sessions.to().catch((error: unknown) => {
+    sessions.close();
+    throw error;
+  });
+
+  return {
+    version: first.login['server-version'] ?? '',
+    superuser: first.superuser,
+    close: sessions.close,
+
+    listModels: async () => listModels(await sessions.to(), target.user),
+    allModels: async () => allModels(await sessions.to()),
+    cloudSpecs: async () => cloudSpecs(await sessions.to()),
+    cloudSpec: async (uuid) => cloudSpec(await sessions.to(), uuid),
+    modelCloud: async (uuid) => modelCloud(await sessions.to(), uuid),
+    machines: (uuid) => machines(sessions, uuid),
+    destroyMachines: async (uuid, ids, how) => destroyMachines(await sessions.to(uuid), ids, how),
+    previewMachines: async (uuid, ids, how) => previewMachines(await sessions.to(uuid), ids, how),
+
+    async modelStatus(uuids) {
+      const answers = await wireStatuses(await sessions.to(), target.user, uuids);
+      return new Map([...answers].map(([uuid, one]) => [uuid, one instanceof JujuError ? one : summarise(one)]));
+    },
+
+    async blockedModels() {
+      const { models } = await (await sessions.to()).call('Controller', 'ListBlockedModels', BlockedModels);
+      return new Map(models.map((model) => [model['model-uuid'], model.blocks.map(blockName)]));
+    },
+
+    async modelBlocks(uuid) {
+      const { results } = await (await sessions.to(uuid)).call('Block', 'List', Blocks);
+      return results.map((block) => {
+        if (block.error) throw block.error;
+        return blockName(block.result.type);
+      });
+    },
+
+    async destroyModel(uuid, how) {
+      const timeout = nanoseconds(how.timeoutMs);
+      const models = [{ 'model-tag': modelTag(uuid), ...storageParams(how.storage), ...forceParams(how), timeout }];
+      const { results } = await (await sessions.to()).call('ModelManager', 'DestroyModels', Outcomes, { models });
+      sole('DestroyModels', results);
+    },
+
+    async destroyController(how) {
+      const session = await sessions.to();
+      const params = {
+        'destroy-models': how.destroyModels,
+        ...storageParams(how.storage),
+        ...forceParams(how),
+        'model-timeout': nanoseconds(how.timeoutMs),
+      };
+      await session.call('Controller', 'DestroyController', Empty, params).catch((error: JujuError) => {
+        // Juju 4.0.0 has no code of its own for this refusal.
+        const hasModels = error.code === 'bad request' && !how.destroyModels && /models/.test(error.message);
+        throw hasModels ? new JujuError(error.message, error.code, 'has-models') : error;
+      });
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { GenericSchema, InferOutput } from 'valibot';
+import type { Connection } from './connection.js';
+import { JujuError } from './errors.js';
+import { parseReply, type Login } from './replies.js';
+
+/** The lowest and highest versions whose calls we know, from Juju 2.9 to 4.0. */
+const KNOWN = {
+  Block: [2, 2],
+  Client: [2, 8],
+  Controller: [9, 14],
+  MachineManager: [6, 11],
+  ModelManager: [9, 11],
+} as const;
+
+export type Facade = keyof typeof KNOWN;
+export type LoginResult = InferOutput<typeof Login>;
+
+/** A connection that has logged in, to the controller or to one model. */
+export class Session {
+  constructor(
+    readonly connection: Connection,
+    readonly login: LoginResult,
+    private readonly timeoutMs: number,
+  ) {}
+
+  get superuser(): boolean {
+    return this.login['user-info']?.['controller-access'] === 'superuser';
+  }
+
+  /** The versions that the controller offers, known to us or not. */
+  offered(facade: Facade): number[] {
+    return this.login.facades.find(({ name }) => name === facade)?.versions ?? [];
+  }
+
+  /** The highest version that both sides speak. An unknown one could give our parameters another meaning. */
+  versionOf(facade: Facade): number {
+    const [lowest, highest] = KNOWN[facade];
+    const shared = this.offered(facade).filter((version) => version >= lowest && version <= highest);
+    if (shared.length > 0) return Math.max(...shared);
+    const offer = this.offered(facade).join(', ') || 'none';
+    const message = `unmoor speaks versions ${lowest} to ${highest} of Juju's ${facade} API; this controller offers ${offer}`;
+    throw new JujuError(message, '', 'unsupported');
+  }
+
+  async call<Reply>(
+    facade: Facade,
+    method: string,
+    reply: GenericSchema<unknown, Reply>,
+    params?: object,
+  ): Promise<Reply> {
+    const request = { facade, version: this.versionOf(facade), method, params };
+    return parseReply(`${facade}.${method}`, reply, await this.connection.send(request, this.timeoutMs));
+  }
+}
