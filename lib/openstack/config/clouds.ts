@@ -1,6 +1,7 @@
 import { UserError } from '../../errors.js';
+import { asMapping, type Mapping } from '../../files/values.js';
 import { findFile, searchDirectories, type ConfigFile, type Place } from './files.js';
-import { asMapping, flatten, mergeDeep, Settings, type Mapping } from './settings.js';
+import { flatten, mergeDeep, Settings } from './settings.js';
 
 export interface Cloud {
   name: string;

@@ -1,7 +1,8 @@
+import type { Mapping, Value } from '../../files/values.js';
 import { identityUrl, parseHttpUrl } from '../session/urls.js';
 import { authTypeOf, withSharedDomain } from './auth.js';
 import type { ProxySettings } from './cloud-config.js';
-import { canonicalKey, flatten, Settings, type Mapping, type Value } from './settings.js';
+import { canonicalKey, flatten, Settings } from './settings.js';
 
 /** Each group is the ways to name one thing that decides where a login lands. */
 const IDENTITY = [

@@ -1,11 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { messageOf, UserError } from '../../errors.js';
-import type { Mapping } from './settings.js';
-
-const MIB = 1024 * 1024;
+import { readTextFile } from '../../files/index.js';
+import type { Mapping } from '../../files/values.js';
 
 /** The surroundings in which files are looked for. */
 export interface Place {
@@ -40,33 +37,10 @@ export function searchDirectories(place: Place): string[] {
   return [...new Set([cwd, ...parents.map((parent) => resolve(cwd, parent, 'openstack'))])];
 }
 
-const readFaults: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EACCES: 'permission denied',
-  EISDIR: 'it is a directory',
-};
-
-/** Reads as a stream, since a pipe such as `<(pass show clouds)` has no size to check beforehand. */
-export async function readLimited(path: string, what: string, limitMib: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > limitMib * MIB) throw new Error(`it is larger than ${limitMib} MiB`);
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    const cause = readFaults[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new UserError(`Cannot read ${what}: ${cause}.`);
-  }
-  return Buffer.concat(chunks);
-}
-
 async function load(path: string, what: string): Promise<ConfigFile> {
   // The YAML parser is slow to import, and OS_* variables alone do not need it.
-  const [bytes, { parseFile }] = await Promise.all([readLimited(path, what, 1), import('./parse.js')]);
-  return { path, data: parseFile(path, bytes) };
+  const [text, { parseYaml }] = await Promise.all([readTextFile(path, 1, what), import('../../files/yaml.js')]);
+  return { path, data: parseYaml(path, text) };
 }
 
 /** The first file of a family. A bad one is an error: the next might define another cloud by the same name. */

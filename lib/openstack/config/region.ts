@@ -1,4 +1,5 @@
-import { asMapping, flatten, isMapping, type Mapping, type Settings, type Value } from './settings.js';
+import { asMapping, isMapping, type Mapping, type Value } from '../../files/values.js';
+import { flatten, type Settings } from './settings.js';
 
 function declaredRegions(settings: Settings): Map<string, Mapping> {
   const regions = settings.values.get('regions') ?? settings.list('region_name') ?? [];

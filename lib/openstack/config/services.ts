@@ -1,7 +1,8 @@
+import { isMapping } from '../../files/values.js';
 import { namesOf, SERVICE_TYPES, type ServiceType } from '../session/service-types.js';
 import { parseHttpUrl } from '../session/urls.js';
 import type { CloudConfig, ServiceOverrides } from './cloud-config.js';
-import { flatten, isMapping, type Settings } from './settings.js';
+import { flatten, type Settings } from './settings.js';
 
 const wholeNumber = (number: number | undefined): number | undefined => number && Math.ceil(number);
 

@@ -1,8 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
+import { readLimited } from '../../files/index.js';
 import type { TlsSettings } from './cloud-config.js';
-import { readLimited, resolvePath, type Place } from './files.js';
+import { resolvePath, type Place } from './files.js';
 import type { Settings } from './settings.js';
 
 /** Under /etc: Debian, Red Hat, SUSE, and Alpine or macOS. */
@@ -27,6 +28,14 @@ async function readAuthorities(settings: Settings, path: string, key: string): P
   return pem;
 }
 
+export async function readSystemTrust(etc: string): Promise<TlsSettings> {
+  for (const store of SYSTEM_STORES) {
+    const systemCa = await readFile(join(etc, store), 'utf8').catch(() => undefined);
+    if (systemCa) return { systemCa };
+  }
+  return {};
+}
+
 async function readTrust(settings: Settings, place: Place): Promise<TlsSettings> {
   const verify = settings.text('verify') ?? 'true';
   if (/^true$/i.test(settings.text('insecure') ?? '') || /^false$/i.test(verify)) return { insecure: true };
@@ -41,11 +50,7 @@ async function readTrust(settings: Settings, place: Place): Promise<TlsSettings>
   for (const [key, path] of Object.entries(candidates)) {
     if (path) return { ca: await readAuthorities(settings, resolvePath(place, path), key) };
   }
-  for (const store of SYSTEM_STORES) {
-    const systemCa = await readFile(join(place.etc, store), 'utf8').catch(() => undefined);
-    if (systemCa) return { systemCa };
-  }
-  return {};
+  return readSystemTrust(place.etc);
 }
 
 async function readClientCertificate(settings: Settings, place: Place): Promise<TlsSettings> {

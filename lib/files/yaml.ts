@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type ParsedNode } from 'yaml';
-import { UserError } from '../../errors.js';
-import { asMapping, isMapping, type Mapping, type Value } from './settings.js';
+import { UserError } from '../errors.js';
+import { asMapping, isMapping, type Mapping, type Value } from './values.js';
 
 const MAX_VALUES = 200_000;
 const NULL = /^(|~|null|Null|NULL)$/;
@@ -21,20 +21,8 @@ const causes: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'a tab is used to indent',
 };
 
-function decode(path: string, bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text.replace(/\r\n?/g, '\n');
-  } catch {
-    // Reported below.
-  }
-  throw new UserError(`${path} is not UTF-8 text. Save it as UTF-8.`);
-}
-
-/** Reads YAML or JSON by PyYAML's rules for nulls, merge keys and repeated keys (the last wins). */
-export function parseFile(path: string, bytes: Buffer): Mapping {
+/** Reads YAML or JSON by PyYAML's rules for nulls, merge keys and repeated keys (the last wins, unless refused). */
+export function parseYaml(path: string, text: string, { refuseRepeats = false } = {}): Mapping {
   const lineCounter = new LineCounter();
   const malformed = (offset: number, cause: string): UserError => {
     const { line, col } = lineCounter.linePos(offset);
@@ -75,6 +63,7 @@ export function parseFile(path: string, bytes: Buffer): Mapping {
       const key = convert(pair.key) ?? '';
       const value = convert(pair.value);
       if (typeof key !== 'string') throw malformed(pair.key.range[0], 'a key is not text; {{ and [ need quotes');
+      if (refuseRepeats && own.has(key)) throw malformed(pair.key.range[0], 'a key is repeated; keep one of the two');
       if (key === '<<') {
         const sources = Array.isArray(value) ? value.toReversed() : [value];
         if (!sources.every(isMapping)) throw malformed(pair.key.range[0], 'only mappings can be merged with <<');
@@ -90,7 +79,7 @@ export function parseFile(path: string, bytes: Buffer): Mapping {
 
   const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
   try {
-    const { errors, contents } = parseDocument(decode(path, bytes), options);
+    const { errors, contents } = parseDocument(text, options);
     const [error] = errors;
     if (error) throw malformed(error.pos[0], causes[error.code] ?? 'this is not valid YAML or JSON');
     return asMapping(convert(contents), path);
