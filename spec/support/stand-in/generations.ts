@@ -1,0 +1,23 @@
+/** Each generation is the release whose schemas we have. */
+export const GENERATIONS = {
+  '2.9': {
+    version: '2.9.47',
+    facades: {
+      Controller: [9, 10, 11],
+      ModelManager: [8, 9],
+      Block: [2],
+      Client: [5, 6],
+      MachineManager: [6, 7, 8, 9],
+    },
+  },
+  '3': {
+    version: '3.3.0',
+    facades: { Controller: [11], ModelManager: [9], Block: [2], Client: [6, 7], MachineManager: [9, 10] },
+  },
+  '4': {
+    version: '4.0.12',
+    facades: { Controller: [12, 13, 14], ModelManager: [10, 11], Block: [2], Client: [8], MachineManager: [11] },
+  },
+};
+
+export type Generation = keyof typeof GENERATIONS;

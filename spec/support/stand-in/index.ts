@@ -1,0 +1,118 @@
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import type { AddressInfo, Socket } from 'node:net';
+import type { ExecutionContext } from 'ava';
+import { WebSocketServer, type WebSocket } from 'ws';
+import { certificateFor } from './certificate.js';
+import { violations, warnIfAbsent } from './schemas.js';
+import { Refusal, State, type BlockKind, type StandInOptions } from './state.js';
+import { Visitor, type Call } from './visitor.js';
+
+export type { Generation } from './generations.js';
+export type { ModelOptions, StandInOptions } from './state.js';
+export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
+
+const PATH = /^(?:\/model\/([^/]+))?\/api$/;
+
+interface Fault {
+  method: string;
+  times: number;
+  /** Takes the call's place. What it returns is the rest of the reply's frame, if there is to be one. */
+  act(socket: WebSocket, call: Call): object | void;
+}
+
+/** A Juju controller on a TLS websocket at 127.0.0.1. A frame that breaks Juju's schemas fails the test. */
+export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>, options: StandInOptions) {
+  const { caCert, key, cert } = await certificateFor(options.certificateName);
+  const state = new State(options, t.log);
+  const calls: Call[] = [];
+  const schemaErrors: string[] = [];
+  const faults: Fault[] = [];
+  const sockets = new Set<Socket>();
+  warnIfAbsent(t.log);
+
+  function frameFor(socket: WebSocket, visitor: Visitor, call: Call) {
+    const check = (part: 'Params' | 'Result', value) =>
+      schemaErrors.push(...violations(state.version, call.facade, call.method, part, value));
+    calls.push(call);
+    check('Params', call.params);
+    const fault = faults.find(({ method, times }) => times > 0 && [call.method, '*'].includes(method));
+    if (fault) {
+      fault.times--;
+      return fault.act(socket, call);
+    }
+    try {
+      const response = visitor.answer(call) ?? {};
+      check('Result', response);
+      return { response };
+    } catch (error) {
+      if (!(error instanceof Refusal)) schemaErrors.push(`${call.method} broke the stand-in: ${error.stack}`);
+      return { error: error.message, 'error-code': error.code || undefined, response: {} };
+    }
+  }
+
+  const server = createServer({ key, cert });
+  server.on('connection', (socket: Socket) => {
+    sockets.add(socket);
+    socket.on('close', () => sockets.delete(socket));
+  });
+  const verifyClient = ({ req }) => PATH.test(req.url);
+  new WebSocketServer({ server, verifyClient }).on('connection', (socket, { url }) => {
+    const visitor = new Visitor(state, PATH.exec(url)[1]);
+    socket.on('error', () => socket.terminate());
+    socket.on('message', (data) => {
+      const { 'request-id': id, type: facade, version, request: method, params } = JSON.parse(data.toString());
+      if (!(id >= 1)) schemaErrors.push(`${method} has request id ${id}, which selects Juju's legacy format`);
+      const frame = frameFor(socket, visitor, { facade, version, method, params });
+      if (frame) socket.send(JSON.stringify({ 'request-id': id, ...frame }));
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  /** Resolves when the work begun so far has finished or got stuck. */
+  const idle = async () => void (await Promise.all(state.jobs));
+
+  async function stop() {
+    state.stopped = true;
+    const closed = new Promise((resolve) => server.close(resolve));
+    for (const socket of sockets) socket.destroy();
+    await closed;
+  }
+
+  t.teardown(async () => {
+    await stop();
+    if (schemaErrors.length > 0) throw new Error(`Frames broke Juju's schemas:\n${schemaErrors.join('\n')}`);
+  });
+
+  const addFault = (method: string, times: number, act: Fault['act']) => void faults.push({ method, times, act });
+
+  return {
+    endpoints: [`127.0.0.1:${(server.address() as AddressInfo).port}`],
+    caCert,
+    password: state.users.get('admin').password,
+    agentVersion: state.version,
+    calls,
+    schemaErrors,
+    idle,
+    stop,
+    hasModel: (uuid: string) => state.models.has(uuid),
+    block: (uuid: string, kind: BlockKind) => void state.models.get(uuid).blocks.add(kind),
+    /** The model has migrated to another controller. */
+    redirect(uuid: string) {
+      state.models.delete(uuid);
+      state.migrated.add(uuid);
+    },
+    /** Accepts destroys, and never makes progress. */
+    stall: () => void (state.stalled = true),
+    ordinaryUser: (name: string, password: string, modelUuids: string[]) =>
+      void state.users.set(name, { name, password, modelUuids }),
+
+    // With each of these, the call is recorded but not carried out.
+    hang: (method: string, times = Infinity) => addFault(method, times, () => {}),
+    drop: (method: string, times = 1) => addFault(method, times, (socket) => socket.terminate()),
+    fail: (method: string, code: string, times = Infinity) =>
+      addFault(method, times, () => ({ error: code || 'something went wrong', 'error-code': code, response: {} })),
+    /** Gives this reply, unchecked, for testing what the client makes of a bad one. */
+    reply: (method: string, response: unknown, times = 1) => addFault(method, times, () => ({ response })),
+  };
+}

@@ -1,0 +1,90 @@
+import type { Item, Tenant } from '../../../lib/sandbox/tenant.js';
+import type { Model, State } from './state.js';
+
+/** Juju sees no server in any other state, and so leaks it. */
+const LISTED = ['ACTIVE', 'BUILD', 'SHUTOFF', 'SUSPENDED'];
+const MAX_POLLS = 150;
+
+const isMarked = (resource: Item, model: Model) => resource.metadata?.['juju-model-uuid'] === model.uuid;
+const isListed = (server: Item | undefined) => server?.name?.startsWith('juju-') && LISTED.includes(server.status);
+
+/** Does to the cloud what a controller would, leaks included. */
+export class Undertaker {
+  constructor(
+    private readonly state: State,
+    private readonly model: Model,
+    private readonly force = false,
+  ) {}
+
+  async destroyModel({ release = false, skipCloud = false }) {
+    const { model, state } = this;
+    if (model.tenant && !skipCloud) {
+      await Promise.all([...model.machines.keys()].map((id) => this.removeMachine(id)));
+      const servers = (await this.#cloud.list('server')).filter((server) => isMarked(server, model));
+      await Promise.all(servers.map(({ id }) => this.#stopInstance(id)));
+      const volumes = (await this.#cloud.list('volume')).filter((volume) => isMarked(volume, model));
+      await Promise.all(volumes.map((volume) => this.#disposeOf(volume, release)));
+      await this.#deleteGroups(new RegExp(`^juju-.*-${model.uuid}`));
+    }
+    state.models.delete(model.uuid);
+  }
+
+  async removeMachine(id: string, keep = false) {
+    const { machines, tenant, uuid } = this.model;
+    const server = machines.get(id)?.server;
+    if (tenant && server && !keep && (await this.#stopInstance(server))) {
+      await this.#deleteGroups(new RegExp(`^juju-.*-${uuid}-${id}$`));
+    }
+    machines.delete(id);
+  }
+
+  /** Read before each request, so that a controller which has stopped or stalled sends no more. */
+  get #cloud(): Tenant {
+    if (this.state.stopped || this.state.stalled) throw new Error('it was told to stop');
+    return this.model.tenant;
+  }
+
+  /** Says whether Juju saw the server. */
+  async #stopInstance(id: string) {
+    if (!isListed(await this.#cloud.get('server', id))) return false;
+    const ports = (await this.#cloud.list('port')).filter((port) => port.device_id === id);
+    for (const port of ports) if (port.name?.startsWith('juju-')) await this.#cloud.delete('port', port.id);
+    const { status } = await this.#cloud.delete('server', id);
+    if (status >= 400 && status !== 404 && !this.force) throw new Error(`deleting server ${id} answered ${status}`);
+    // Juju does not wait here, but its half minute of attempts at each group comes to the same.
+    if (status < 400)
+      await this.#poll('server', id, (server) => !server || ['ERROR', 'SOFT_DELETED'].includes(server.status));
+    return true;
+  }
+
+  async #disposeOf({ id, attachments }: Item, release: boolean) {
+    let detaching = true;
+    for (const { server_id } of attachments as { server_id: string }[]) {
+      const { status } = await this.#cloud.call(
+        'compute',
+        'DELETE',
+        `/servers/${server_id}/os-volume_attachments/${id}`,
+      );
+      detaching &&= status < 400;
+    }
+    if (detaching) await this.#poll('volume', id, (volume) => !['in-use', 'detaching'].includes(volume?.status));
+    if (release) {
+      const metadata = { 'juju-model-uuid': '', 'juju-controller-uuid': '' };
+      await this.#cloud.must('volume', 'POST', `/volumes/${id}/metadata`, { metadata });
+    } else await this.#cloud.delete('volume', id);
+    this.model.volumes.delete(id);
+  }
+
+  /** One attempt each. A group that is in use is left without a word. */
+  async #deleteGroups(pattern: RegExp) {
+    for (const { id, name } of await this.#cloud.list('security-group')) {
+      if (pattern.test(name)) await this.#cloud.delete('security-group', id);
+    }
+  }
+
+  async #poll(kind: 'server' | 'volume', id: string, isDone: (resource: Item | undefined) => boolean) {
+    let polls = 0;
+    const check = async () => isDone(await this.#cloud.get(kind, id)) || ++polls > MAX_POLLS;
+    await this.#cloud.until(`${kind} ${id} settles`, check);
+  }
+}
