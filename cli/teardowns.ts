@@ -56,6 +56,7 @@ async function tearDown(
     },
     skip: (options.skipServices ?? []).map(skippableService),
     patienceMs: options.patienceMs ?? DEFAULT_PATIENCE_MS,
+    warn: (line: string) => hooks.warn?.(line),
   };
   const target = { type: owner.type, id: owner.id };
   const began = performance.now();

@@ -27,7 +27,7 @@ export async function runTeardown(
   const plan = { ...buildReport(teardown, 'planned'), refusals };
   if (dryRun) return plan;
   if (refusals.length > 0) return { ...plan, outcome: 'failed', reason: 'refused' };
-  const hasWork = plan.resources.some(({ action }) => action !== 'keep');
+  const hasWork = [...teardown.plan.entries.values()].some(({ action, reprieved }) => action !== 'keep' || reprieved);
   const agreed = !hasWork || (await options.confirm(plan));
   if (signal.aborted) return { ...plan, outcome: 'interrupted', reason: 'interrupted' };
   if (!agreed) return { ...plan, outcome: 'failed', reason: 'aborted' };
@@ -54,7 +54,7 @@ export async function runTeardown(
       failed: `a fault in unmoor: ${context.error}`,
       stuck: context.overdue
         ? `the deadline of ${formatDuration(deadlineMs!)} has passed`
-        : teardown.ledger.idleMs >= patienceMs
+        : teardown.ledger.idleMs >= patienceMs || teardown.hasStuckParts
           ? `no progress for ${formatDuration(patienceMs)}`
           : 'waiting would not help',
     };

@@ -22,7 +22,8 @@ export const itemLines = (resources: readonly ReportedResource[]): string[] =>
 export const placeOf = ({ cloud }: Report): string =>
   `project ${cloud!.project.name}, region ${cloud!.region ?? '(unnamed)'}`;
 
-export const serviceLines = ({ unchecked, skipped }: Report): string[] => [
+export const serviceLines = ({ unchecked, skipped, notes }: Report): string[] => [
+  ...notes.map((note) => `Note: ${note}`),
   ...unchecked.map(({ service, reason }) => `Not checked: ${service}: ${reason}`),
   ...skipped.map(({ service, reason }) => `Skipped: ${service}: ${reason}`),
 ];

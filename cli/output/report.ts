@@ -13,7 +13,7 @@ function headline(report: Report): string {
   if (outcome === 'done') {
     const subject = `${target!.type} ${target!.id}`;
     if (resources.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}.`;
-    if (work.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}, apart from what is kept.`;
+    if (work.length === 0) return `Nothing was removed: all that ${placeOf(report)} shows of ${subject} is kept.`;
     const apart = resources.some(({ action }) => action === 'keep') ? ', apart from what is kept below' : '';
     const scope = unchecked.length > 0 ? 'a listing of the services that were checked' : 'a complete listing';
     return `Done: ${scope} shows nothing of ${subject} in ${placeOf(report)}${apart}.`;
@@ -30,14 +30,19 @@ export function resultLines(report: Report): string[] {
     const items = report.resources.filter((resource) => resource.action === action && resource.result === 'done');
     if (items.length === 0) return [];
     // The plan has named what was deleted. What still exists is worth naming again.
-    return action === 'delete' ? [`${verb} ${tally(items)}.`] : [`${verb} ${tally(items)}:`, ...itemLines(items)];
+    const surprises = items.filter(({ reason }) => reason.startsWith('it has gone'));
+    return action === 'delete'
+      ? [`${verb} ${tally(items)}.`, ...itemLines(surprises)]
+      : [`${verb} ${tally(items)}:`, ...itemLines(items)];
   });
   const again = left.some(({ freeWith }) => freeWith.length > 0)
-    ? '  Then run the same command again.'
-    : '  Running the same command again picks up from here.';
+    ? ['  Then run the same command again.']
+    : report.reason === 'waiting would not help'
+      ? []
+      : ['  Running the same command again picks up from here.'];
   return paragraphs(
     [headline(report)],
-    left.length > 0 ? [...leftoverLines(left, report), again] : [],
+    left.length > 0 ? [...leftoverLines(left, report), ...again] : [],
     ...sections,
     serviceLines(report),
   );

@@ -1,7 +1,9 @@
 import { kindOf } from '../kinds/index.js';
 import type { Step } from '../kinds/kind.js';
-import { isOutstanding, prospectOf } from '../plan/holders.js';
-import { missingStamp, type Entry, type Plan } from '../plan/plan.js';
+import type { Owner } from '../owners/owner.js';
+import { prospectOf } from '../plan/holders.js';
+import type { Entry, Plan } from '../plan/plan.js';
+import { stampSteps } from '../plan/stamping.js';
 import type { Attempts } from './attempts.js';
 
 /**
@@ -22,34 +24,39 @@ export interface Job {
   steps: Step[];
 }
 
+const purposeOf = (steps: Step[]): string => [...new Set(steps.map(({ does }) => does))].join(', ');
+
 const job = (entry: Entry, key: string, steps: Step[]): Job => ({
   entry,
   key,
   steps,
-  purpose: steps.map(({ does }) => does).join(', '),
+  purpose: purposeOf(steps),
 });
 
 const isActive = ({ standing }: Entry): boolean => ['free', 'held', 'going'].includes(standing.is);
 
-/** Stamps that tie a marked resource to its owner. One that the cloud refuses is not worth holding up the run. */
-function ownerStamps(entries: Entry[], ownerId: string, attempts: Attempts): Job[] {
+/** Stamps that tie a marked resource to its owner, or that come off. One that the cloud refuses holds up nothing. */
+function ownerStamps(entries: Entry[], owner: Owner, attempts: Attempts): Job[] {
   return entries.flatMap((entry) => {
     const key = `stamp ${entry.key}`;
-    const step = !entry.via && isOutstanding(entry) && missingStamp(entry, ownerId);
+    const steps = !entry.via || entry.reprieved ? stampSteps(entry, owner) : [];
     const last = attempts.get(key);
-    const settled = last && last.endedAt !== Infinity && last.failure?.verdict !== 'try-again';
-    return step && !settled ? [job(entry, key, [step])] : [];
+    const settled =
+      last?.purpose === purposeOf(steps) && last.endedAt !== Infinity && last.failure?.verdict !== 'try-again';
+    return steps.length > 0 && !settled ? [job(entry, key, steps)] : [];
   });
 }
 
 /** The work of one phase among these entries, whether or not it is due yet. */
-export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, ownerId: string, attempts: Attempts): Job[] {
+export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, owner: Owner, attempts: Attempts): Job[] {
   switch (phase) {
     case 'prepare': {
       const untried = entries.filter((entry) => entry.prepare.length > 0 && !attempts.get(entry.key));
       // A removal that may never happen gets its stamps later, if it does.
-      const coming = untried.filter((entry) => isActive(entry) && prospectOf(entry, plan) === 'ours');
-      const stamps = ownerStamps(entries, ownerId, attempts).filter(({ key }) => !attempts.get(key));
+      const coming = untried.filter(
+        (entry) => isActive(entry) && !entry.tentative && prospectOf(entry, plan) === 'ours',
+      );
+      const stamps = ownerStamps(entries, owner, attempts).filter(({ key }) => !attempts.get(key));
       return [...stamps, ...coming.map((entry) => job(entry, entry.key, entry.prepare))];
     }
     case 'stop':
@@ -61,7 +68,7 @@ export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, ownerId: str
         return steps ? [job(entry, key, steps)] : [];
       });
     case 'remove': {
-      const stamps = ownerStamps(entries, ownerId, attempts);
+      const stamps = ownerStamps(entries, owner, attempts);
       const unstamped = new Set(stamps.map(({ entry }) => entry.part));
       const removals = entries.flatMap((entry) =>
         entry.standing.is === 'free' && !unstamped.has(entry.part)

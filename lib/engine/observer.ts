@@ -6,6 +6,10 @@ import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import type { ServiceType } from '../openstack/session/index.js';
 import type { Ticks } from './attempts.js';
+import { isLate } from './late.js';
+
+export const ESSENTIAL: readonly ServiceType[] = ['compute', 'network'];
+const SLOW_MS = 5000;
 
 /** The kind whose request brings this kind's items. */
 function listerOf(name: KindName): KindName {
@@ -24,12 +28,15 @@ export class Observer {
   inventory = new Inventory();
   readonly skipped: Skipped[] = [];
   private readonly begunAt = new Map<KindName, number>();
+  private readonly running = new Map<KindName, Promise<void>>();
+  private readonly slow = new Set<ServiceType>();
   private readonly failures = new Map<KindName, { count: number; notBefore: number }>();
 
   constructor(
     private readonly cloud: Cloud,
     private readonly ticks: Ticks,
     skip: readonly ServiceType[],
+    private readonly warn: (line: string) => void,
   ) {
     for (const service of new Set(KIND_NAMES.map((name) => kindNamed(name).service))) {
       const byUser = skip.includes(service);
@@ -60,7 +67,22 @@ export class Observer {
   /** @param thorough Leave out no request, as a listing that is to be the proof must not. */
   async list(names: Iterable<KindName>, thorough: boolean): Promise<void> {
     const listers = new Set([...names].filter((name) => !this.isSkipped(name)).map(listerOf));
-    await Promise.all([...listers].map((lister) => this.listOne(lister, thorough)));
+    await Promise.all([...listers].map((lister) => this.awaitListing(lister, thorough)));
+  }
+
+  private async awaitListing(lister: KindName, thorough: boolean): Promise<void> {
+    const listing =
+      this.running.get(lister) ?? this.listOne(lister, thorough).finally(() => this.running.delete(lister));
+    this.running.set(lister, listing);
+    // A service that has failed already, and now hangs, must not hold up the work on the others.
+    if (!(await isLate(listing, SLOW_MS)) || this.failures.has(lister)) return;
+    const { service } = kindNamed(lister);
+    if (!this.slow.has(service)) {
+      this.slow.add(service);
+      const hint = ESSENTIAL.includes(service) ? '' : ` To go on without it, give --skip-service ${service}.`;
+      this.warn(`Still waiting for ${service} at ${this.cloud.session.endpoint(service)}.${hint}`);
+    }
+    await listing;
   }
 
   private async listOne(lister: KindName, thorough: boolean): Promise<void> {
@@ -69,7 +91,7 @@ export class Observer {
     const names = KIND_NAMES.filter((name) => listerOf(name) === lister);
     const [tick, began] = [this.ticks.next(), performance.now()];
     try {
-      const items = await list(this.cloud, { previous: thorough ? undefined : this.inventory });
+      const items = await list(this.cloud, { previous: this.inventory, thorough });
       for (const name of names) {
         const ofKind = items.filter(({ kind }) => kind === name);
         this.inventory = this.inventory.withListing(name, ofKind);

@@ -11,6 +11,8 @@ export interface Report {
   skipped: { service: string; reason: string }[];
   /** Why the run refused to start, or would. */
   refusals: string[];
+  /** What the user should know, though it does not change the outcome. */
+  notes: string[];
   /** Why the run ended without being done. */
   reason?: string;
   target?: { type: string; id: string };
@@ -57,5 +59,6 @@ export const emptyReport = (outcome: Report['outcome'], reason?: string): Report
   unchecked: [],
   skipped: [],
   refusals: [],
+  notes: [],
   ...(reason && { reason }),
 });

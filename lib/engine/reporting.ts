@@ -79,8 +79,8 @@ function reportOpen(entry: Entry, teardown: Teardown, planned: boolean): Reporte
 function reportClosed({ entry, remains }: Closed): ReportedResource[] {
   const done = basics(entry, 'done');
   if (!remains) {
-    if (entry.action === 'keep') return [];
-    return [entry.action === 'delete' ? done : { ...done, action: 'delete', reason: 'something else deleted it' }];
+    const reason = `it has gone, though not at our request; the plan was to ${entry.action} it: ${entry.reason}`;
+    return [entry.action === 'delete' ? done : { ...done, action: 'delete', reason }];
   }
   if (entry.action !== 'delete' && !entry.unfinished) return [done];
   return [{ ...done, action: 'keep', reason: `no longer claimed; at first: ${entry.reason}` }];
@@ -93,6 +93,16 @@ function uncheckedServices({ observer }: Teardown): Report['unchecked'] {
     ...observer.skipped.flatMap(({ service, reason, byUser }) => (byUser ? [{ service, reason, accepted: true }] : [])),
   ];
 }
+
+/** A creator that is still running while the rest goes can replace what we remove. */
+const unstoppedCreators = ({ plan, attempts, ledger }: Teardown): string[] =>
+  [...plan.entries.values(), ...ledger.closed().map(({ entry }) => entry)].flatMap(
+    ({ creator, resource, key, standing }) => {
+      const running = creator && standing.is === 'left' && kindOf(resource).stop?.(resource);
+      const why = creator && (attempts.get(`stop ${key}`)?.failure?.why ?? (running && standing.why));
+      return why ? [`Not powered off, so it can start replacements: ${describe(resource)}: ${why}`] : [];
+    },
+  );
 
 const order = (one: ResourceName, other: ResourceName): number =>
   (KIND_NAMES as string[]).indexOf(one.kind) - (KIND_NAMES as string[]).indexOf(other.kind) ||
@@ -107,6 +117,7 @@ export function buildReport(teardown: Teardown, outcome: Report['outcome'], reas
     ...emptyReport(outcome, reason),
     resources: [...open, ...ledger.closed().flatMap(reportClosed)].sort(order),
     unchecked: uncheckedServices(teardown),
+    notes: unstoppedCreators(teardown),
     skipped: observer.skipped.filter(({ byUser }) => !byUser).map(({ service, reason }) => ({ service, reason })),
     target: { type: owner.type, id: owner.id },
     cloud: { name, authUrl, region, project },

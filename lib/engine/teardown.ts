@@ -9,9 +9,10 @@ import { ownResources } from '../plan/claims.js';
 import { flatten, holdersOf, isOutstanding, prospectOf } from '../plan/holders.js';
 import { makePlan, type Entry, type Plan } from '../plan/plan.js';
 import { Attempts, Ticks } from './attempts.js';
+import { isLate } from './late.js';
 import { jobsFor, type Job, type Phase } from './jobs.js';
 import { Ledger } from './ledger.js';
-import { Observer } from './observer.js';
+import { ESSENTIAL, Observer } from './observer.js';
 import {
   countLeft,
   summarise,
@@ -26,6 +27,8 @@ export interface TeardownSettings {
   choices: Choices;
   skip: readonly ServiceType[];
   patienceMs: number;
+  /** Told when a listing is slow. */
+  warn(line: string): void;
 }
 
 export interface RoundRequest {
@@ -34,7 +37,6 @@ export interface RoundRequest {
   part?: string | undefined;
 }
 
-const ESSENTIAL: readonly ServiceType[] = ['compute', 'network'];
 /** A slow write goes on in the background after this long, so that it holds up nothing else. */
 const WAIT_FOR_WRITES_MS = 2000;
 /** Nova gives a guest a minute to shut down. One that has not stopped by this time is deleted running. */
@@ -53,6 +55,8 @@ export class Teardown {
   private readonly ticks = new Ticks();
   /** For each chart, the tick at which its last round ended. */
   private readonly roundEndedAt = new Map<string | undefined, number>();
+  /** For each part whose own chart is stuck, its progress at that time. */
+  private readonly givenUpAt = new Map<string, number>();
   private parts = new Map<string, Entry[]>();
   private turn: Promise<unknown> = Promise.resolve();
   private previewedAt = 0;
@@ -66,7 +70,7 @@ export class Teardown {
     readonly settings: TeardownSettings,
   ) {
     this.attempts = new Attempts(cloud, this.ticks);
-    this.observer = new Observer(cloud, this.ticks, settings.skip);
+    this.observer = new Observer(cloud, this.ticks, settings.skip, (line) => settings.warn(line));
     this.ledger = new Ledger(settings.patienceMs);
   }
 
@@ -90,6 +94,12 @@ export class Teardown {
     this.ledger.restart();
   }
 
+  get hasStuckParts(): boolean {
+    return [...this.plan.entries.values()].some(
+      (entry) => this.givenUpAt.has(entry.part) && isOutstanding(entry) && prospectOf(entry, this.plan) !== 'hopeless',
+    );
+  }
+
   /** The parts that have work and no creator, and so go first. */
   hostedParts(): string[] {
     return [...this.parts]
@@ -110,10 +120,11 @@ export class Teardown {
       });
       return { exhausted, writes };
     });
-    await settledOrLate(writes, WAIT_FOR_WRITES_MS);
+    await isLate(Promise.all(writes), WAIT_FOR_WRITES_MS);
 
     const { phase, part } = request;
     const entries = this.entriesOf(part);
+    if (exhausted && part !== undefined) this.givenUpAt.set(part, this.ledger.progressOf(part));
     const pending = this.isPreparing(request) ? this.jobs(request).length : entries.filter(isOutstanding).length;
     // A phase that had nothing to do leaves its listing to the next one.
     if (phase === 'remove' || writes.length + pending > 0) this.roundEndedAt.set(part, this.ticks.next());
@@ -147,7 +158,7 @@ export class Teardown {
     // Polling is narrow, but no write rests on an old listing.
     for (;;) {
       const reads = this.dueJobs(request).flatMap(({ entry }) => entry.reads);
-      const stale = new Set(reads.filter((name) => this.observer.listedAt(name) < this.polledAt));
+      const stale = new Set(reads.filter((name) => this.observer.listedAt(name) < this.polledAt && !this.observer.inventory.unread.has(name)));
       if (stale.size === 0) break;
       await this.list(stale);
     }
@@ -169,7 +180,8 @@ export class Teardown {
   /** Whether the latest listing was complete and began after the last write. */
   private hasProof(): boolean {
     const complete = this.thoroughAt >= this.polledAt && this.observer.failed.length === 0;
-    return complete && this.thoroughAt > this.attempts.lastWriteAt;
+    const planned = this.plan.view.inventory === this.observer.inventory;
+    return complete && planned && KIND_NAMES.every((name) => this.observer.listedAt(name) > this.attempts.lastWriteAt);
   }
 
   /** The kinds in which something may have changed that we are waiting for. */
@@ -208,7 +220,7 @@ export class Teardown {
   }
 
   private jobs({ phase, part }: RoundRequest): Job[] {
-    return jobsFor(phase, this.entriesOf(part), this.plan, this.owner.id, this.attempts);
+    return jobsFor(phase, this.entriesOf(part), this.plan, this.owner, this.attempts);
   }
 
   /** A write is repeated only after a listing that could have shown its effect. */
@@ -241,13 +253,15 @@ export class Teardown {
     const unchecked = part === undefined && phase === 'verify' && this.observer.failed.length > 0;
     if (outstanding.length === 0 && !unchecked) return false;
     const hopeless = outstanding.every((entry) => prospectOf(entry, this.plan) === 'hopeless');
-    return impatient || (hopeless && this.waits(request).length === 0);
+    // Patience that a part's own chart has used up is not spent again.
+    const givenUp =
+      !unchecked &&
+      outstanding.every(
+        (one) =>
+          this.givenUpAt.get(one.part) === this.ledger.progressOf(one.part) ||
+          prospectOf(one, this.plan) === 'hopeless',
+      ) &&
+      this.givenUpAt.size > 0;
+    return impatient || givenUp || (hopeless && this.waits(request).length === 0);
   }
-}
-
-async function settledOrLate(writes: Promise<void>[], ms: number): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((resolve) => (timer = setTimeout(resolve, ms)));
-  await Promise.race([Promise.all(writes), late]);
-  clearTimeout(timer);
 }

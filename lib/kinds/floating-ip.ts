@@ -1,8 +1,8 @@
 import { allPages } from '../openstack/paging.js';
 import { StillInUse, unlessGone } from './answers.js';
 import type { Kind } from './kind.js';
-import { basicsOf, ifSupported, stampWithTag, unchangedSince } from './neutron.js';
-import type { FloatingIp } from './resources.js';
+import { basicsOf, ifSupported, stampsAsTags, unchangedSince } from './neutron.js';
+import { describe, type FloatingIp } from './resources.js';
 
 export const floatingIp: Kind<FloatingIp> = {
   service: 'network',
@@ -29,7 +29,14 @@ export const floatingIp: Kind<FloatingIp> = {
     return port ? [{ by: port, how: 'bound to', freeWith: ['floating', 'ip', 'unset', '--port', id] }] : [];
   },
 
-  stamp: stampWithTag('floatingips'),
+  ...stampsAsTags('floatingips'),
+
+  stampLapsed({ portId }, { inventory, choices }) {
+    if (!choices.destroyFloatingIps) return '--destroy-floating-ips was not given';
+    const port = inventory.get('port', portId);
+    const losingItsServer = port?.deviceOwner.startsWith('compute:') && !inventory.get('server', port.deviceId);
+    return port && !losingItsServer ? `it is now bound to ${describe(port)}, which is not ours` : undefined;
+  },
 
   remove: ({ id, portId, revision }) => [
     {

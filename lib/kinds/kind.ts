@@ -23,6 +23,8 @@ export interface View {
   choices: Choices;
   /** What this teardown means to do with a resource; nothing for a foreign one. */
   actionOn(resource: Resource): Action | undefined;
+  /** Whether it is ours by a mark of its own, even if it is then spared. */
+  isMarked(resource: Resource): boolean;
   /** How the cloud answered our latest write for this resource, if that failed. */
   failureOf(resource: Resource): CloudError | undefined;
 }
@@ -52,6 +54,8 @@ export interface Link {
   implicit?: boolean;
   /** Deleting the item cuts the link, so the other resource is stamped first. */
   stamp?: boolean;
+  /** The cloud has the last word on it, so nothing beyond it is stamped in advance. */
+  tentative?: boolean;
   /** Whether the link is still evidence, within this run, once the item has gone. */
   survives?(linked: Resource): boolean;
 }
@@ -65,8 +69,9 @@ export interface Obstacle {
 }
 
 export interface ListContext {
-  /** The previous listing, or nothing when this one must be complete whatever it costs. */
-  previous: Inventory | undefined;
+  previous: Inventory;
+  /** The listing is to be a proof, so it leaves out no request. */
+  thorough: boolean;
 }
 
 /** Everything that the engine knows about one kind of resource. Only `list` and the steps touch the cloud. */
@@ -92,8 +97,12 @@ export interface Kind<Item extends Resource = Resource> {
   protect?(item: Item, view: View): Step[];
   /** Writes that stop the item running: none if it is stopping, and nothing if it has stopped. */
   stop?(item: Item): Step[] | undefined;
-  stamp?(item: Item, ownerId: string): Step;
+  /** Adds or removes one key of our stamp. */
+  stamp?(item: Item, key: string, value: string): Step;
+  unstamp?(item: Item, key: string, value: string): Step;
+  /** Why an earlier run's stamp no longer condemns the item. */
+  stampLapsed?(item: Item, view: View): string | undefined;
   /** `metadata` is what the owner writes over its marks. */
-  release?(item: Item, metadata: Record<string, string>): Step[];
+  release?(item: Item, metadata: Record<string, string>, view: View): Step[];
   remove(item: Item, view: View): Step[];
 }

@@ -1,10 +1,9 @@
 import type { components } from '../openstack/api/network.generated.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
-import { isNotFound } from './answers.js';
-import type { Step } from './kind.js';
+import { isNotFound, unlessGone } from './answers.js';
+import type { Kind } from './kind.js';
 import { describe, parseTime, type Resource } from './resources.js';
-import { STAMP } from './stamps.js';
 
 export const COMMON_FIELDS = ['id', 'name', 'status', 'project_id', 'tenant_id', 'tags', 'created_at'];
 
@@ -32,11 +31,13 @@ export async function ifSupported<Item>(cloud: Cloud, extension: string, listing
 export const unchangedSince = (revision: number | undefined): { 'If-Match'?: string } =>
   revision === undefined ? {} : { 'If-Match': `revision_number=${revision}` };
 
-export function stampWithTag(collection: 'ports' | 'floatingips' | 'security-groups') {
-  return (item: Resource, ownerId: string): Step => ({
+export const stampsAsTags = (
+  collection: 'ports' | 'floatingips' | 'security-groups',
+): Pick<Kind, 'stamp' | 'unstamp'> => ({
+  stamp: (item, key, value) => ({
     does: `stamp ${describe(item)}`,
     async send(cloud) {
-      const params = { path: { id: item.id, tag: `${STAMP}=${ownerId}` } };
+      const params = { path: { id: item.id, tag: `${key}=${value}` } };
       try {
         await cloud.network.PUT(`/v2.0/${collection}/{id}/tags/{tag}`, { params });
       } catch (error) {
@@ -44,5 +45,12 @@ export function stampWithTag(collection: 'ports' | 'floatingips' | 'security-gro
         throw untaggable ? new Error('this Neutron does not support tags') : error;
       }
     },
-  });
-}
+  }),
+  unstamp: (item, key, value) => ({
+    does: `take the stamp off ${describe(item)}`,
+    send(cloud) {
+      const params = { path: { id: item.id, tag: `${key}=${value}` } };
+      return unlessGone(cloud.network.DELETE(`/v2.0/${collection}/{id}/tags/{tag}`, { params }));
+    },
+  }),
+});

@@ -1,15 +1,16 @@
 import { allPages } from '../openstack/paging.js';
 import { confirmServerGone, unlessGone } from './answers.js';
 import type { Hold, Kind, Link } from './kind.js';
-import { basicsOf, COMMON_FIELDS, stampWithTag, unchangedSince } from './neutron.js';
+import { basicsOf, COMMON_FIELDS, stampsAsTags, unchangedSince } from './neutron.js';
 import { addressesByPort, trunksByParent, trunksBySubport } from './relations.js';
 import { describe, type Port } from './resources.js';
 import { keptBecause } from './stamps.js';
 
 const fields = [...COMMON_FIELDS, 'description', 'device_id', 'device_owner', 'security_groups', 'revision_number'];
 
+/** Containers borrow Nova's prefix, and Nova's 404 says nothing of them. */
 const namesServer = ({ deviceId, deviceOwner }: Port): boolean =>
-  deviceId !== '' && (deviceOwner === '' || deviceOwner.startsWith('compute:'));
+  deviceId !== '' && /^(compute:(?!kuryr$|zun$).*)?$/.test(deviceOwner);
 
 export const port: Kind<Port> = {
   service: 'network',
@@ -66,7 +67,7 @@ export const port: Kind<Port> = {
     return inventory.get('server', deviceId) ? undefined : { why: `it is in use by ${deviceOwner} ${deviceId}` };
   },
 
-  stamp: stampWithTag('ports'),
+  ...stampsAsTags('ports'),
 
   remove: (item) => [
     {

@@ -1,6 +1,6 @@
-import type { Index, Inventory } from './inventory.js';
+import type { Index } from './inventory.js';
 import type { View } from './kind.js';
-import type { Port, Server, Trunk, Volume } from './resources.js';
+import type { Port, Server, Trunk } from './resources.js';
 
 export const portsByDevice: Index<'port'> = { kind: 'port', keys: (port) => [port.deviceId] };
 export const portsByGroup: Index<'port'> = { kind: 'port', keys: (port) => port.groupIds };
@@ -14,35 +14,34 @@ export const rulesByRemoteGroup: Index<'security-group-rule'> = {
   keys: (rule) => [rule.remoteGroupId],
 };
 
-/**
- * No API says who made a port. Nova's have no name or description and are not older than their server.
- * We never delete one while its server exists, so Nova has the last word: it hands back a port that it did not make.
- */
-export function isNovaMade(port: Port, server: Server): boolean {
-  const older = (port.createdAt ?? Infinity) < (server.createdAt ?? 0);
-  return port.name === '' && port.description === '' && !older;
-}
+/** Only a port that is older than its server was provably made in advance: anyone can rename Nova's. */
+export const predates = (port: Port, server: Server): boolean => (port.createdAt ?? Infinity) < (server.createdAt ?? 0);
 
 /**
- * Nova fails to delete a server whose own port has become a trunk's parent, so that trunk goes before the server.
- * Where Neutron refuses that, it would have refused the trunk too unless the port had been made in advance.
+ * No API says who made a port, but Nova's have no name or description.
+ * We never delete one while its server exists, so Nova has the last word: it hands back a port that it did not make.
+ */
+export const looksNovaMade = (port: Port, server: Server): boolean =>
+  port.name === '' && port.description === '' && !predates(port, server);
+
+/** Made while the server was being built, when nobody but Nova can attach one. */
+const madeAtBoot = ({ createdAt = 0 }: Port, server: Server): boolean =>
+  createdAt > (server.createdAt ?? Infinity) && createdAt <= (server.launchedAt ?? 0);
+
+/** How Nova fails when it tries to delete a port of its own that has become a trunk's parent. */
+const trippedOverTrunk = ({ state, fault = '' }: Server): boolean => state === 'ERROR' && /conflict|trunk/i.test(fault);
+
+export const isSurelyNovaMade = (port: Port, server: Server): boolean =>
+  looksNovaMade(port, server) && (madeAtBoot(port, server) || trippedOverTrunk(server));
+
+/**
+ * A trunk on Nova's own port must go before the server. In doubt, the server is tried first, and its failure tells.
+ * Where Neutron refuses to delete the trunk, it would have refused to make it on a port of Nova's.
  */
 export function goesBeforeServer(trunk: Trunk, view: View): boolean {
   const parent = view.inventory.get('port', trunk.parentPortId);
   const server = view.inventory.get('server', parent?.deviceId);
   if (!parent || !server || view.actionOn(server) !== 'delete') return false;
-  return isNovaMade(parent, server) && view.failureOf(trunk)?.details.type !== 'TrunkInUse';
-}
-
-/** The volume that the server boots from, if it can be told from the others. */
-export function rootVolumeOf(server: Server, inventory: Inventory): Volume | undefined {
-  if (!server.bootsFromVolume) return undefined;
-  const volumes = server.volumes.flatMap(({ id }) => inventory.get('volume', id) ?? []);
-  if (server.volumes.length === 1) return volumes[0];
-  const onFirstDisk = volumes.find(({ attachments }) =>
-    attachments.some(({ serverId, device }) => serverId === server.id && /^\/dev\/(v|s|h|xv)da$/.test(device ?? '')),
-  );
-  // The volumes of a shelved server show no attachments.
-  const bootable = volumes.filter((volume) => volume.bootable);
-  return onFirstDisk ?? (bootable.length === 1 && volumes.length === server.volumes.length ? bootable[0] : undefined);
+  const inTheWay = isSurelyNovaMade(parent, server) || (trippedOverTrunk(server) && !predates(parent, server));
+  return inTheWay && view.failureOf(trunk)?.details.type !== 'TrunkInUse';
 }

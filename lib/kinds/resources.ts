@@ -17,7 +17,10 @@ export interface Server extends Common<'server'> {
   task: string | undefined;
   locked: boolean;
   fault: string | undefined;
+  launchedAt: number | undefined;
   bootsFromVolume: boolean;
+  /** Absent if it boots from an image, or Nova does not say. */
+  rootVolumeId: string | undefined;
   volumes: readonly { id: string; goesWithServer: boolean }[];
   /** Whether this Nova lets us clear `delete_on_termination`. */
   canSpareVolumes: boolean;
@@ -43,8 +46,7 @@ export interface FloatingIp extends Common<'floating-ip'> {
 }
 
 export interface Volume extends Common<'volume'> {
-  bootable: boolean;
-  attachments: readonly { serverId: string | undefined; device: string | undefined }[];
+  attachments: readonly { serverId: string | undefined }[];
 }
 
 export interface Snapshot extends Common<'snapshot'> {

@@ -1,9 +1,16 @@
 import { allPages } from '../openstack/paging.js';
 import { unlessGone } from './answers.js';
-import type { Kind, Link } from './kind.js';
-import { basicsOf, ifSupported, stampWithTag } from './neutron.js';
+import type { Action, Kind, Link, View } from './kind.js';
+import { basicsOf, ifSupported, stampsAsTags } from './neutron.js';
 import { portsByGroup, rulesByRemoteGroup } from './relations.js';
 import { describe, type Resource, type SecurityGroup, type SecurityGroupRule } from './resources.js';
+
+/** The rules that name a group, in those other groups on which we take this action. */
+const rulesNaming = (id: string, action: Action | undefined, view: View): SecurityGroupRule[] =>
+  view.inventory.where(rulesByRemoteGroup, id).filter((rule) => {
+    const group = view.inventory.get('security-group', rule.groupId);
+    return (group && view.actionOn(group)) === action;
+  });
 
 export const securityGroup: Kind<SecurityGroup> = {
   service: 'network',
@@ -27,21 +34,27 @@ export const securityGroup: Kind<SecurityGroup> = {
 
   reads: () => ['port'],
 
-  holds: ({ id }, { inventory }) =>
-    inventory.where(portsByGroup, id).map((port) => ({
+  holds({ id }, view) {
+    const ports = view.inventory.where(portsByGroup, id).map((port) => ({
       by: port,
       how: 'used by',
-      freeWith: inventory.get('server', port.deviceId)
+      freeWith: view.inventory.get('server', port.deviceId)
         ? ['server', 'remove', 'security', 'group', port.deviceId, id]
         : ['port', 'unset', '--security-group', id, port.id],
-    })),
+    }));
+    // Neutron would not object, but a group that we report as kept must not lose a rule.
+    const rules = rulesNaming(id, 'keep', view).map((rule) => ({
+      by: rule,
+      how: 'named by',
+      freeWith: ['security', 'group', 'rule', 'delete', rule.id],
+    }));
+    return [...ports, ...rules];
+  },
 
   links: (item, view) =>
-    view.inventory.where(rulesByRemoteGroup, item.id).flatMap((rule): Link[] => {
-      const group = view.inventory.get('security-group', rule.groupId);
-      if (group && view.actionOn(group) === 'delete') return [];
+    rulesNaming(item.id, undefined, view).map((rule): Link => {
       const reason = `a rule of another group, which Neutron deletes because it names ${describe(item)}`;
-      return [{ to: rule, action: 'delete', reason, implicit: true }];
+      return { to: rule, action: 'delete', reason, implicit: true };
     }),
 
   neededBy: ({ id }, { inventory }) =>
@@ -50,7 +63,7 @@ export const securityGroup: Kind<SecurityGroup> = {
       return group ? [rule, group] : [rule];
     }),
 
-  stamp: stampWithTag('security-groups'),
+  ...stampsAsTags('security-groups'),
 
   remove: ({ id }) => [
     {
@@ -66,9 +79,9 @@ export const securityGroupRule: Kind<SecurityGroupRule> = {
   milestone: 'deleting-secgroups',
   list: 'security-group',
   reads: () => [],
-  holds({ remoteGroupId }, { inventory }) {
-    const group = inventory.get('security-group', remoteGroupId);
-    return group ? [{ by: group, how: 'goes with' }] : [];
+  holds(item, view) {
+    const group = view.inventory.get('security-group', item.remoteGroupId);
+    return group && view.actionOn(item) ? [{ by: group, how: 'goes with' }] : [];
   },
   remove: () => [],
 };

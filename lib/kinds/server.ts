@@ -1,15 +1,19 @@
-import type { components, paths } from '../openstack/api/compute.generated.js';
-import { CloudError } from '../openstack/cloud-error.js';
-import { novaVersion, type Cloud } from '../openstack/cloud.js';
-import { allPages } from '../openstack/paging.js';
-import { unlessGone } from './answers.js';
-import type { Kind, Link, ListContext, Obstacle, Step, View } from './kind.js';
-import { goesBeforeServer, isNovaMade, portsByDevice, rootVolumeOf, trunksByParent } from './relations.js';
-import { describe, parseTime, type Server } from './resources.js';
+import type { paths } from '../openstack/api/compute.generated.js';
+import { novaVersion } from '../openstack/cloud.js';
+import { StillInUse, unlessGone } from './answers.js';
+import type { Kind, Link, Obstacle, Step, View } from './kind.js';
+import {
+  goesBeforeServer,
+  isSurelyNovaMade,
+  looksNovaMade,
+  portsByDevice,
+  predates,
+  trunksByParent,
+} from './relations.js';
+import { describe, type Server } from './resources.js';
+import { listServers, SPARES_VOLUMES } from './server-listing.js';
 import { keptBecause } from './stamps.js';
 
-/** The microversion from which `delete_on_termination` can be changed. */
-const SPARES_VOLUMES = 85;
 const NOT_RUNNING = [
   'SHUTOFF',
   'RESCUE',
@@ -23,54 +27,6 @@ const NOT_RUNNING = [
 ];
 
 export const isRunning = ({ state }: Server): boolean => !NOT_RUNNING.includes(state);
-
-function toServer(item: components['schemas']['Server'], canSpareVolumes: boolean): Server {
-  if (!item.tenant_id || !item.metadata || item.locked === undefined) {
-    throw new CloudError(`server ${item.id} is listed without its project, metadata or lock`, { service: 'compute' });
-  }
-  const task = item['OS-EXT-STS:task_state'] ?? undefined;
-  return {
-    kind: 'server',
-    id: item.id,
-    name: item.name,
-    projectId: item.tenant_id,
-    status: task ? `${item.status} (${task})` : item.status,
-    createdAt: parseTime(item.created),
-    tags: item.tags ?? [],
-    metadata: item.metadata,
-    state: item.status,
-    task,
-    locked: item.locked,
-    fault: item.fault?.message,
-    bootsFromVolume: !item.image,
-    volumes: (item['os-extended-volumes:volumes_attached'] ?? []).map((volume) => ({
-      id: volume.id,
-      goesWithServer: volume.delete_on_termination !== false,
-    })),
-    canSpareVolumes,
-  };
-}
-
-async function list(cloud: Cloud, { previous }: ListContext): Promise<Server[]> {
-  const compute = await cloud.compute();
-  const canSpareVolumes = (await cloud.novaNewest()) >= SPARES_VOLUMES;
-  const servers = new Map<string, Server>();
-  const add = async (filter: { status?: string; 'changes-since'?: string }): Promise<void> => {
-    const items = await allPages('compute', 'servers', (page) =>
-      compute.GET('/servers/detail', { params: { query: { ...filter, ...page } } }),
-    );
-    // `changes-since` also brings servers that have gone for good.
-    const existing = filter.status ? items.filter(({ status }) => status !== 'DELETED') : items;
-    for (const item of existing) servers.set(item.id, toServer(item, canSpareVolumes));
-  };
-
-  await add({});
-  // A soft-deleted server keeps its ports and volumes, yet only this query lists it.
-  if (!previous || previous.all('server').some(({ id }) => !servers.has(id))) {
-    await add({ status: 'SOFT_DELETED', 'changes-since': '1970-01-01T00:00:00Z' });
-  }
-  return [...servers.values()];
-}
 
 type ActionBody = paths['/servers/{id}/action']['post']['requestBody']['content']['application/json'];
 
@@ -94,23 +50,26 @@ function endangeredVolumes(item: Server, view: View): string[] {
 
 function links(item: Server, { inventory }: View): Link[] {
   const ports = inventory.where(portsByDevice, item.id).map((port): Link => {
-    if (!isNovaMade(port, item)) {
-      return { to: port, action: 'keep', reason: `not made by Nova; only unbound from ${describe(item)}` };
+    if (!looksNovaMade(port, item)) {
+      const caveat = predates(port, item) ? '' : ', unless Nova made it and so deletes it';
+      return { to: port, action: 'keep', reason: `not marked as ours; only unbound from ${describe(item)}${caveat}` };
     }
+    const tentative = !isSurelyNovaMade(port, item);
     return {
       to: port,
       action: 'delete',
-      reason: `Nova made it for ${describe(item)}`,
+      reason: `${tentative ? 'it seems that ' : ''}Nova made it for ${describe(item)}`,
+      tentative,
       implicit: true,
       // A port that Nova hands back no longer names the server. One that it leaks still does.
       survives: (linked) => linked.kind === 'port' && linked.deviceId === item.id,
     };
   });
-  const root = rootVolumeOf(item, inventory);
+
   const volumes = item.volumes.flatMap(({ id, goesWithServer }): Link[] => {
     const volume = inventory.get('volume', id);
     if (!volume) return [];
-    return volume === root && goesWithServer
+    return id === item.rootVolumeId && goesWithServer
       ? [{ to: volume, action: 'delete', reason: `the root volume of ${describe(item)}`, stamp: true }]
       : [{ to: volume, action: 'keep', reason: `not marked as ours; only detached from ${describe(item)}` }];
   });
@@ -124,12 +83,16 @@ function obstacle(item: Server, view: View): Obstacle | undefined {
   }
   const keptPort = view.inventory
     .where(portsByDevice, item.id)
-    .find((port) => isNovaMade(port, item) && keptBecause(port, view.choices));
+    .find((port) => !predates(port, item) && !view.isMarked(port) && keptBecause(port, view.choices));
   if (keptPort) {
-    const why = `Nova would delete ${describe(keptPort)} with it, which is to be kept; add --keep ${item.id}`;
+    const why = `Nova would delete ${describe(keptPort)} with it if it made that port, which is to be kept; add --keep ${item.id}`;
     return { why, refuses: true };
   }
   const [volumeId] = endangeredVolumes(item, view);
+  if (volumeId && item.bootsFromVolume && !item.rootVolumeId && item.state !== 'BUILD') {
+    const why = `Nova would delete volume ${volumeId} with it, and does not say whether that is its root volume`;
+    return { why, freeWith: ['server', 'delete', item.id] };
+  }
   if (volumeId && !item.canSpareVolumes) {
     const why = `Nova would delete volume ${volumeId} with it, and is too old to be told otherwise; detach that volume or add --keep ${item.id}`;
     return { why, freeWith: ['server', 'remove', 'volume', item.id, volumeId], refuses: true };
@@ -140,7 +103,7 @@ function obstacle(item: Server, view: View): Obstacle | undefined {
 export const server: Kind<Server> = {
   service: 'compute',
   milestone: 'deleting-instances',
-  list,
+  list: listServers,
   links,
   obstacle,
 
@@ -164,12 +127,22 @@ export const server: Kind<Server> = {
   protect: (item, view) =>
     endangeredVolumes(item, view).map((volumeId) => ({
       does: `stop Nova from deleting volume ${volumeId} with it`,
-      send: async (cloud) =>
-        (await cloud.compute()).PUT('/servers/{id}/os-volume_attachments/{volume_id}', {
+      async send(cloud) {
+        // A root volume that is too new to be listed would be spared by mistake, and then never found again.
+        const mayBeRoot = item.bootsFromVolume && (item.rootVolumeId ?? volumeId) === volumeId;
+        if (mayBeRoot && !(item.rootVolumeId && view.inventory.get('volume', volumeId))) {
+          const params = { path: { id: volumeId } };
+          if (!(await unlessGone(cloud.blockStorage.GET('/volumes/{id}', { params })))) return;
+          throw new StillInUse('it may be the root volume, which is still being made');
+        }
+        await (
+          await cloud.compute()
+        ).PUT('/servers/{id}/os-volume_attachments/{volume_id}', {
           params: { path: { id: item.id, volume_id: volumeId } },
           headers: novaVersion(SPARES_VOLUMES),
           body: { volumeAttachment: { volumeId, delete_on_termination: false } },
-        }),
+        });
+      },
     })),
 
   stop(item) {

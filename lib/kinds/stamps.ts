@@ -2,6 +2,8 @@ import type { Choices } from './kind.js';
 import type { Resource } from './resources.js';
 
 export const STAMP = 'unmoor-claim';
+/** Beside the stamp of a Juju model, so that a teardown of its controller finds the resource too. */
+export const CONTROLLER_STAMP = 'unmoor-controller';
 const KEEP = 'unmoor-keep';
 
 /** Every value of a key, whether the service keeps it as metadata or as a `key=value` tag. */

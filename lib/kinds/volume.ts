@@ -4,7 +4,6 @@ import { failedDeletion, projectOr, setMetadata } from './cinder.js';
 import type { Hold, Kind, Step } from './kind.js';
 import { serversByVolume, snapshotsByVolume } from './relations.js';
 import { describe, parseTime, type Volume } from './resources.js';
-import { STAMP } from './stamps.js';
 
 const ATTACHED = ['in-use', 'attaching', 'detaching', 'reserved'];
 const BUSY = [
@@ -57,10 +56,9 @@ export const volume: Kind<Volume> = {
       createdAt: parseTime(item.created_at),
       tags: [],
       metadata: item.metadata ?? {},
-      bootable: item.bootable === 'true',
+
       attachments: item.attachments.map((one) => ({
         serverId: one.server_id ?? undefined,
-        device: one.device ?? undefined,
       })),
     }));
   },
@@ -79,7 +77,8 @@ export const volume: Kind<Volume> = {
       how: 'attached to',
       freeWith: ['server', 'remove', 'volume', by.id, item.id],
     }));
-    if (view.actionOn(item) === 'release') return holds;
+    // Releasing changes only metadata, so it need not wait for a server that is not going.
+    if (view.actionOn(item) === 'release') return holds.filter(({ by }) => view.actionOn(by) === 'delete');
     for (const by of inventory.where(snapshotsByVolume, item.id)) {
       holds.push({ by, how: 'the source of', freeWith: ['volume', 'snapshot', 'delete', by.id] });
     }
@@ -88,11 +87,17 @@ export const volume: Kind<Volume> = {
 
   underWay: ({ status }) => (BUSY.includes(status) ? `Cinder shows it as ${status}` : undefined),
   obstacle: failedDeletion,
-  stamp: (item, ownerId) => setMetadata(item, `stamp ${describe(item)}`, { [STAMP]: ownerId }),
+  stamp: (item, key, value) => setMetadata(item, `stamp ${describe(item)}`, { [key]: value }),
+  unstamp: (item, key) => ({
+    does: `take the stamp off ${describe(item)}`,
+    send: (cloud) =>
+      unlessGone(cloud.blockStorage.DELETE('/volumes/{id}/metadata/{key}', { params: { path: { id: item.id, key } } })),
+  }),
 
-  release: (item, metadata) => [
-    looksAttached(item) ? dropStaleAttachments(item) : setMetadata(item, 'release it', metadata),
-  ],
+  release(item, metadata, { inventory }) {
+    const stranded = looksAttached(item) && inventory.where(serversByVolume, item.id).length === 0;
+    return [stranded ? dropStaleAttachments(item) : setMetadata(item, 'release it', metadata)];
+  },
 
   remove(item) {
     if (looksAttached(item)) return [dropStaleAttachments(item)];

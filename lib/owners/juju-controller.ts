@@ -1,6 +1,6 @@
 import type { Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
-import { disowns, isControllerServer, marksOf, RELEASED } from './juju-marks.js';
+import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED, stampedControllers } from './juju-marks.js';
 import { judgeModel, modelsIn, stampFinding } from './juju-models.js';
 import type { Finding, Judgement, Owner } from './owner.js';
 
@@ -13,8 +13,11 @@ export function jujuController(controllerUuid: string, knownModels: ReadonlySet<
     const findings: Finding[] = [];
 
     for (const model of models.values()) {
-      // The stamp keeps a model in sight when only ports, which name no controller, are left of it.
-      const stamped = model.marked.some(({ resource }) => stampsOn(resource).includes(controllerUuid));
+      // A stamp keeps a model in sight when nothing that names the controller is left of it.
+      const stamped = [...model.marked.map(({ resource }) => resource), ...model.stamped].some((resource) =>
+        [...stampedControllers(resource), ...stampsOn(resource)].includes(controllerUuid),
+      );
+      if (model.uuid === controllerUuid && model.marked.length === 0) continue;
       if (!model.controllers.has(controllerUuid) && !stamped && !knownModels.has(model.uuid)) continue;
       for (const finding of judgeModel(model, controllerUuid, false)) {
         const { resource } = finding;
@@ -38,6 +41,7 @@ export function jujuController(controllerUuid: string, knownModels: ReadonlySet<
   return {
     type: 'controller',
     id: controllerUuid,
+    stampFor: (part) => jujuStamp(part, controllerUuid),
     releaseMetadata: RELEASED,
     judge,
     disowns,

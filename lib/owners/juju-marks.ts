@@ -1,5 +1,6 @@
 import type { Resource } from '../kinds/resources.js';
-import { valuesOf } from '../kinds/stamps.js';
+import { CONTROLLER_STAMP, STAMP, valuesOf } from '../kinds/stamps.js';
+import type { Stamp } from './owner.js';
 import { UUID } from './uuid.js';
 
 /** `juju-C-M`, `juju-C-M-N` and `juju-C-M-global`. The first 2.0 builds left out `C`. */
@@ -11,6 +12,13 @@ const CONTROLLER_KEY = 'juju-controller-uuid';
 
 /** Juju releases a volume by emptying both keys. */
 export const RELEASED = { [MODEL_KEY]: '', [CONTROLLER_KEY]: '' };
+
+export const jujuStamp = (claim: string, controller: string | undefined): Stamp => [
+  ...(controller ? [[CONTROLLER_STAMP, controller] as const] : []),
+  [STAMP, claim],
+];
+
+export const stampedControllers = (resource: Resource): string[] => valuesOf(resource, CONTROLLER_STAMP);
 
 export interface Marks {
   /** More than one of either means that the marks disagree. */

@@ -1,6 +1,6 @@
 import { describe, type Resource } from '../kinds/resources.js';
 import { isRunning } from '../kinds/server.js';
-import { disowns, isControllerServer, marksOf, RELEASED } from './juju-marks.js';
+import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED } from './juju-marks.js';
 import { judgeModel, migration, modelsIn, type ModelTraces } from './juju-models.js';
 import type { Judgement, Owner } from './owner.js';
 
@@ -59,6 +59,7 @@ export function jujuModel(target: ModelTarget, pinnedController?: string): Owner
   return {
     type: 'model',
     id: modelUuid,
+    stampFor: () => jujuStamp(modelUuid, controllerUuid ?? pinnedController),
     releaseMetadata: RELEASED,
     judge,
     disowns,

@@ -1,6 +1,6 @@
 import type { Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
-import { disowns, marksOf, type Marks } from './juju-marks.js';
+import { disowns, marksOf, stampedControllers, type Marks } from './juju-marks.js';
 import type { Finding } from './owner.js';
 
 /** All that one project shows of one model. */
@@ -68,6 +68,11 @@ export function judgeModel(model: ModelTraces, controller: string | undefined, t
   };
   return [
     ...model.marked.map(({ resource, marks }): Finding => ({ resource, part, ...verdictOn(marks) })),
-    ...model.stamped.map((resource) => stampFinding(resource, part, part)),
+    ...model.stamped.map((resource): Finding => {
+      const sides = stampedControllers(resource);
+      const ours = controller && sides.length > 0 ? sides.includes(controller) : !migrated;
+      if (ours) return stampFinding(resource, part, part);
+      return { resource, part, verdict: 'theirs', reason: `its stamp does not name controller ${controller}` };
+    }),
   ];
 }

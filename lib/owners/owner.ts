@@ -26,12 +26,15 @@ export interface Judgement {
   refusals: string[];
 }
 
+export type Stamp = readonly (readonly [key: string, value: string])[];
+
 /** Who owns what. Pure: it sees only resources of our project. */
 export interface Owner {
   /** What kind of thing it is, as messages say it. */
   type: string;
-  /** The value of our stamps. */
   id: string;
+  /** The keys and values that tie a resource to one of its parts, in the order that they are written. */
+  stampFor(part: string): Stamp;
   /** What to write over the owner's marks to release data. */
   releaseMetadata: Record<string, string>;
   judge(resources: readonly Resource[]): Judgement;

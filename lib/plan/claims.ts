@@ -18,12 +18,16 @@ export interface Claim {
   implicit?: boolean;
   stamp?: boolean;
   creator?: boolean;
+  marked?: boolean;
+  tentative?: boolean;
+  /** It carries our stamp but is to stay, so the stamp comes off. */
+  reprieved?: boolean;
   survives?: Link['survives'];
 }
 
 export type Claims = Map<string, Claim>;
 
-export interface ClaimInput extends Omit<View, 'actionOn'> {
+export interface ClaimInput extends Omit<View, 'actionOn' | 'isMarked'> {
   owner: Owner;
   projectId: string;
   /** The claims of the previous round. */
@@ -35,6 +39,7 @@ export const viewOf = ({ inventory, choices, failureOf }: ClaimInput, claims: Cl
   choices,
   failureOf,
   actionOn: (resource) => claims.get(keyOf(resource))?.action,
+  isMarked: (resource) => !!claims.get(keyOf(resource))?.marked,
 });
 
 export const ownResources = ({ inventory, projectId }: Pick<ClaimInput, 'inventory' | 'projectId'>): Resource[] =>
@@ -44,7 +49,7 @@ function fromFinding({ resource, part, verdict, reason, stamp, creator }: Findin
   if (verdict === 'theirs' || verdict === 'doubtful') {
     return { resource, part, reason, action: 'keep', unfinished: verdict === 'doubtful' };
   }
-  const claim: Claim = { resource, part, reason, action: 'delete', stamp, creator };
+  const claim: Claim = { resource, part, reason, action: 'delete', stamp, creator, marked: verdict === 'marked' };
   // The only data that we ever stamp is a root volume, which goes with its server.
   if (!kindOf(resource).data || verdict === 'stamped' || input.choices.storage === 'destroy') return claim;
   if (input.choices.storage === 'release') return { ...claim, action: 'release' };
@@ -53,11 +58,11 @@ function fromFinding({ resource, part, verdict, reason, stamp, creator }: Findin
 }
 
 /** The owner's findings, and all that their links claim. Nothing outside the project is ever claimed. */
-export function takeClaims(input: ClaimInput): { claims: Claims; refusals: string[] } {
+export function takeClaims(input: ClaimInput): { claims: Claims; refusals: string[]; stamped: string[] } {
   const { owner, inventory, projectId, earlier } = input;
   const { findings, refusals } = owner.judge(ownResources(input));
   const claims: Claims = new Map();
-  const bystanders: Claim[] = [];
+  const bystanders = new Map<Resource, Claim>();
   const view = viewOf(input, claims);
 
   function add(batch: Claim[]): void {
@@ -69,12 +74,12 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
     if (linked.length > 0) add(linked);
   }
 
-  function follow({ resource: from, part }: Claim): Claim[] {
+  function follow({ resource: from, part, tentative }: Claim): Claim[] {
     return (kindOf(from).links?.(from, view) ?? []).flatMap(({ to: resource, ...link }) => {
       if (resource.projectId !== projectId) return [];
       const disowned = owner.disowns(resource, part);
-      if (!disowned && link.action !== 'keep') return [{ resource, part, via: keyOf(from), ...link }];
-      bystanders.push({ resource, part, action: 'keep', reason: disowned ?? link.reason });
+      if (!disowned && link.action !== 'keep') return [{ resource, part, via: keyOf(from), tentative, ...link }];
+      bystanders.set(resource, { resource, part, action: 'keep', reason: disowned ?? link.reason });
       return [];
     });
   }
@@ -86,12 +91,25 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
     return [{ ...claim, resource, via: undefined, implicit: false }];
   }
 
+  /** A stamp records an earlier run's intent. What the cloud shows and the user chooses now outranks it. */
+  function unlessLapsed(finding: Finding): Claim[] {
+    const { resource, part } = finding;
+    const before = earlier.get(keyOf(resource));
+    const reason =
+      bystanders.get(resource)?.reason ??
+      (before?.reprieved ? before.reason : kindOf(resource).stampLapsed?.(resource, view));
+    if (!reason) return [fromFinding(finding, input)];
+    bystanders.set(resource, { resource, part, action: 'keep', reason });
+    return [];
+  }
+
   // Stronger evidence comes first: a mark, a link, a stamp, and then this run's memory.
+  const stamped = findings.filter(({ verdict }) => verdict === 'stamped');
   add(findings.filter(({ verdict }) => verdict !== 'stamped').map((finding) => fromFinding(finding, input)));
-  add(findings.filter(({ verdict }) => verdict === 'stamped').map((finding) => fromFinding(finding, input)));
+  add(stamped.flatMap(unlessLapsed));
   add([...earlier.values()].filter(({ via }) => !via || !stillListed(via)).flatMap(inherit));
-  add(bystanders);
-  return { claims, refusals };
+  add([...bystanders.values()]);
+  return { claims, refusals, stamped: stamped.map(({ resource }) => keyOf(resource)) };
 
   function stillListed(key: string): boolean {
     const resource = earlier.get(key)?.resource;

@@ -2,9 +2,10 @@ import { kindOf } from '../kinds/index.js';
 import type { Inventory } from '../kinds/inventory.js';
 import type { Hold, Obstacle, Step, View } from '../kinds/kind.js';
 import { describe, keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
-import { stampsOn } from '../kinds/stamps.js';
+
 import { takeClaims, viewOf, type Claim, type ClaimInput, type Claims } from './claims.js';
 import { spare } from './spare.js';
+import { stampsByRemoval } from './stamping.js';
 
 export type Standing =
   | { is: 'kept' }
@@ -41,7 +42,11 @@ export function makePlan(input: PlanInput): Plan {
   const taken = takeClaims(input);
   const claims = spare(taken.claims, viewOf(input, taken.claims));
   const view = viewOf(input, claims);
-  const stamps = stampsByRemoval(claims, input.owner.id);
+  for (const key of taken.stamped) {
+    const claim = claims.get(key)!;
+    if (claim.action !== 'delete' && !claim.unfinished) claims.set(key, { ...claim, reprieved: true });
+  }
+  const stamps = stampsByRemoval(claims, input.owner);
 
   const readsOf = ({ resource }: Claim): KindName[] => [resource.kind, ...kindOf(resource).reads(resource, view)];
 
@@ -73,7 +78,9 @@ export function makePlan(input: PlanInput): Plan {
     }
     if (claim.implicit) return { is: 'going', why: 'the cloud does this by itself' };
     const steps =
-      claim.action === 'release' ? kind.release!(resource, input.owner.releaseMetadata) : kind.remove(resource, view);
+      claim.action === 'release'
+        ? kind.release!(resource, input.owner.releaseMetadata, view)
+        : kind.remove(resource, view);
     return { is: 'free', steps };
   }
 
@@ -95,25 +102,6 @@ function unreadStanding(kinds: KindName[], inventory: Inventory): Standing | und
     return unread.transient ? { is: 'unread', why } : { is: 'left', why };
   }
   return undefined;
-}
-
-/** The step that stamps a claim, unless it needs none or has one. */
-export function missingStamp({ resource, stamp }: Claim, ownerId: string): Step | undefined {
-  return stamp && !stampsOn(resource).includes(ownerId) ? kindOf(resource).stamp?.(resource, ownerId) : undefined;
-}
-
-/** Files each missing stamp under the removal of ours that would cut its link. */
-function stampsByRemoval(claims: Claims, ownerId: string): Map<string, Step[]> {
-  const stamps = new Map<string, Step[]>();
-  for (const claim of claims.values()) {
-    const step = missingStamp(claim, ownerId);
-    let cutter = claims.get(claim.via ?? '');
-    while (cutter?.implicit) cutter = claims.get(cutter.via ?? '');
-    if (!step || !cutter) continue;
-    const key = keyOf(cutter.resource);
-    stamps.set(key, [...(stamps.get(key) ?? []), step]);
-  }
-  return stamps;
 }
 
 function refusalsIn(entries: Entry[], { inventory, choices }: View): string[] {

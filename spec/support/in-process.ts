@@ -20,13 +20,17 @@ export async function inProcess(t, sandboxOptions = {}) {
   t.teardown(() => clock.restore());
   const sandbox = createSandbox(sandboxOptions);
   const project = await sandboxTenant(sandbox, { pause: async (ms = 200) => void clock.tick(ms) });
-  const progress = [];
+  const [progress, warnings] = [[], []];
 
   async function drive(tearDown, uuid: string, options) {
     const seen = sandbox.requests.length;
     const began = clock.now;
     let settled = false;
-    const hooks = { fetch: sandbox.fetch, notify: (event) => progress.push(event) };
+    const hooks = {
+      fetch: sandbox.fetch,
+      notify: (event) => progress.push(event),
+      warn: (line) => warnings.push(line),
+    };
     const running = tearDown(uuid, { env: project.env, ...options }, hooks).finally(() => (settled = true));
     running.catch(() => undefined);
     while (!settled) {
@@ -42,6 +46,7 @@ export async function inProcess(t, sandboxOptions = {}) {
     ...project,
     clock,
     progress,
+    warnings,
     destroyModel: (options = {}, uuid = MODEL) => drive(destroyModelWith, uuid, options),
     killController: (options = {}, uuid = CONTROLLER) => drive(killControllerWith, uuid, options),
     writes: () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity'),

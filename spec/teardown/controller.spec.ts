@@ -67,12 +67,14 @@ test.serial('a migrated model is left whole and named, and the rest goes', async
 });
 
 test.serial("a stuck model does not save the controller's servers", async (t) => {
-  const { tenant, killController } = await inProcess(t);
+  const { tenant, killController, timed } = await inProcess(t);
   const before = await idsIn(tenant);
   await addController(tenant);
   const { baseGroup } = await addModel(tenant);
   const port = await tenant.port({ name: 'mine', groups: [baseGroup] });
-  t.is((await killController()).outcome, 'stuck');
+  const report = await timed(killController);
+  t.like(report, { outcome: 'stuck', reason: 'no progress for 5m' });
+  t.true(report.seconds < 330);
   t.deepEqual(await idsIn(tenant), sorted(before, baseGroup, port));
 });
 
@@ -86,7 +88,9 @@ test.serial('storage is released when asked', async (t) => {
 test.serial('a locked controller keeps running unless --unlock is given', async (t) => {
   const { tenant, killController, asAdmin } = await inProcess(t);
   const [server] = (await addController(tenant, [{ locked: true }])).servers;
-  t.is((await killController({ env: (await asAdmin()).env })).outcome, 'stuck');
+  const report = await killController({ env: (await asAdmin()).env });
+  t.is(report.outcome, 'stuck');
+  t.regex(report.notes[0], /Not powered off.*locked/);
   t.is((await tenant.get('server', server)).status, 'ACTIVE');
   t.is((await killController({ unlock: true })).outcome, 'done');
 });

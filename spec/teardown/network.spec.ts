@@ -1,6 +1,17 @@
 import test from 'ava';
 import { inProcess } from '../support/in-process.js';
-import { addModel, idsIn, LOOK_ALIKE, marks, MODEL, outcomeFor, sorted } from '../support/scene.js';
+import {
+  addModel,
+  CONTROLLER,
+  entryFor,
+  OTHER_CONTROLLER,
+  idsIn,
+  LOOK_ALIKE,
+  marks,
+  MODEL,
+  outcomeFor,
+  sorted,
+} from '../support/scene.js';
 
 test.serial('a floating IP is only unbound, unless asked', async (t) => {
   const { tenant, destroyModel } = await inProcess(t);
@@ -59,7 +70,7 @@ for (const trunks of ['ovs', 'ovn']) {
   });
 }
 
-test.serial("a trunk on Nova's own port goes before the server, but not while the server is locked", async (t) => {
+test.serial('a trunk on a port that Nova proves to be its own goes, but not while the server is locked', async (t) => {
   const { tenant, destroyModel, writes } = await inProcess(t, { trunks: 'ovn' });
   const before = await idsIn(tenant);
   const { servers } = await addModel(tenant, [{ locked: true }]);
@@ -74,7 +85,7 @@ test.serial("a trunk on Nova's own port goes before the server, but not while th
     .map(({ path }) => path.split('/').at(-1));
   t.deepEqual(
     deleted.filter((id) => id === trunk || id === servers[0]),
-    [trunk, servers[0]],
+    [servers[0], trunk, servers[0]],
   );
 });
 
@@ -96,4 +107,78 @@ test.serial('a subport that is marked for another model survives our trunk', asy
   await tenant.trunk(await tenant.port({ name: `juju-${MODEL}-parent00` }), { subports: [subport] });
   t.is((await destroyModel()).outcome, 'done');
   t.deepEqual(await idsIn(tenant), before);
+});
+
+test.serial('a trunk on a port that was made during the boot goes before the server is tried', async (t) => {
+  const { tenant, destroyModel, writes, sandbox } = await inProcess(t, { trunks: 'ovn' });
+  const { servers } = await addModel(tenant);
+  const trunk = await tenant.trunk((await tenant.portsOf(servers[0]))[0]);
+  sandbox.intercept(async ({ path }, proceed) => {
+    if (path !== '/servers/detail') return;
+    const times = { created: '2025-12-31T23:59:50Z', 'OS-SRV-USG:launched_at': '2026-01-01T00:00:09.000000' };
+    return Response.json({ servers: (await (await proceed()).json()).servers.map((one) => ({ ...one, ...times })) });
+  });
+  t.is((await destroyModel()).outcome, 'done');
+  t.deepEqual(
+    writes()
+      .slice(0, 2)
+      .map(({ path }) => path),
+    [`/v2.0/trunks/${trunk}`, `/servers/${servers[0]}`],
+  );
+});
+
+for (const trunks of ['ovs', 'ovn']) {
+  test.serial(
+    `a nameless port that the user attached later keeps its trunk, subport and address (${trunks})`,
+    async (t) => {
+      const { tenant, destroyModel, clock } = await inProcess(t, { trunks });
+      const server = await tenant.server({ metadata: marks() });
+      const own = [server, ...(await tenant.portsOf(server))];
+      clock.tick(60_000);
+      const [parent, subport] = [await tenant.port({ name: '' }), await tenant.port({ name: 'vlan' })];
+      await tenant.trunk(parent, { subports: [subport] });
+      const address = await tenant.floatingIp({ port: parent });
+      await tenant.must('compute', 'POST', `/servers/${server}/os-interface`, {
+        interfaceAttachment: { port_id: parent },
+      });
+      const others = (await idsIn(tenant)).filter((id) => !own.includes(id));
+
+      t.is((await destroyModel({ destroyFloatingIps: true })).outcome, 'done');
+      t.deepEqual(await idsIn(tenant), others);
+      t.deepEqual(
+        [(await tenant.get('port', subport)).tags, (await tenant.get('floating-ip', address)).tags],
+        [[], []],
+      );
+    },
+  );
+}
+
+test.serial("a renamed port of Nova's cannot be kept, and its trunk is named as the server's holder", async (t) => {
+  const { tenant, destroyModel } = await inProcess(t, { trunks: 'ovn' });
+  const [server] = (await addModel(tenant)).servers;
+  const [port] = await tenant.portsOf(server);
+  await tenant.update('port', port, { name: 'renamed' });
+  const trunk = await tenant.trunk(port);
+  t.regex((await destroyModel({ keep: [port] })).refusals[0], /Nova would delete port/);
+  t.deepEqual(entryFor(await destroyModel(), server).freeWith, [`openstack network trunk delete ${trunk}`]);
+  await tenant.delete('trunk', trunk);
+  t.regex(entryFor(await destroyModel(), port).reason, /it has gone/);
+});
+
+test.serial("a rule in the other side's group holds ours", async (t) => {
+  const { tenant, destroyModel } = await inProcess(t);
+  const [ours, theirs] = [await addModel(tenant, []), await addModel(tenant, [], { controllerUuid: OTHER_CONTROLLER })];
+  const rule = await tenant.rule(theirs.baseGroup, ours.baseGroup);
+  t.like(entryFor(await destroyModel({ controllerUuid: CONTROLLER }), ours.baseGroup), {
+    result: 'left',
+    heldBy: [{ id: rule }],
+  });
+});
+
+test.serial("a container's port is not deleted on Nova's 404", async (t) => {
+  const { tenant, destroyModel, writes } = await inProcess(t);
+  const fields = { name: `juju-${MODEL}-borrowed`, device_owner: 'compute:zun', device_id: 'a-container' };
+  const port = await tenant.create('port', { ...fields, network_id: (await tenant.homeNetwork()).network });
+  t.regex(entryFor(await destroyModel(), port).reason, /in use by compute:zun/);
+  t.deepEqual(writes(), []);
 });

@@ -150,3 +150,40 @@ test.serial('a cloud with no Cinder is said to have none', async (t) => {
   t.like(report, { outcome: 'done', skipped: [{ service: 'block-storage' }] });
   t.deepEqual(report.unchecked, []);
 });
+
+test.serial('a root volume that is too new for the first listings is not spared by mistake', async (t) => {
+  const { tenant, destroyModel, sandbox, clock } = await inProcess(t);
+  const before = await idsIn(tenant);
+  await addModel(tenant, [{ rootVolume: true }]);
+  const until = clock.now + 3000;
+  sandbox.intercept(({ path }) =>
+    path === '/volumes/detail' && clock.now < until ? answer(200, { volumes: [] }) : undefined,
+  );
+  t.is((await destroyModel()).outcome, 'done');
+  t.deepEqual(await idsIn(tenant), before);
+});
+
+test.serial("a shelved server's root is told from its other volume", async (t) => {
+  const { tenant, destroyModel } = await inProcess(t);
+  const volume = await tenant.volume();
+  const before = await idsIn(tenant);
+  await tenant.server({ metadata: marks(), rootVolume: true, volumes: [volume], state: 'SHELVED_OFFLOADED' });
+  t.is((await destroyModel()).outcome, 'done');
+  t.deepEqual(await idsIn(tenant), before);
+});
+
+test.serial('a volume on a foreign server is released where it is', async (t) => {
+  const { tenant, destroyModel } = await inProcess(t);
+  const volume = await tenant.volume({ metadata: marks() });
+  await tenant.server({ volumes: [volume] });
+  t.is((await destroyModel({ storage: 'release' })).outcome, 'done');
+  t.like(await tenant.get('volume', volume), { status: 'in-use', metadata: marks('', '') });
+});
+
+test.serial('a Cinder that hangs is named within seconds', async (t) => {
+  const { tenant, destroyModel, sandbox, warnings } = await inProcess(t);
+  await addModel(tenant);
+  sandbox.intercept(({ service }) => (service === 'volume' ? new Promise(() => {}) : undefined));
+  await destroyModel({ deadlineMs: 10_000 });
+  t.regex(warnings.join(), /Still waiting for block-storage .*--skip-service block-storage/);
+});

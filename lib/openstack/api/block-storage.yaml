@@ -18,6 +18,9 @@ paths:
                   volumes: { type: array, items: { $ref: '#/components/schemas/Volume' } }
   /volumes/{id}:
     parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200': { description: It exists. }
     delete:
       responses:
         '202': { description: Accepted. }
@@ -37,6 +40,12 @@ paths:
             schema: { type: object, required: [os-detach], properties: { os-detach: { type: object } } }
       responses:
         '202': { description: Accepted. }
+  /volumes/{id}/metadata/{key}:
+    parameters:
+      [{ $ref: '#/components/parameters/id' }, { name: key, in: path, required: true, schema: { type: string } }]
+    delete:
+      responses:
+        '200': { description: Removed. }
   /snapshots/detail:
     get:
       parameters:
@@ -108,7 +117,6 @@ components:
         id: { type: string }
         name: { type: [string, 'null'] }
         status: { type: string }
-        bootable: { type: string, description: The text "true" or "false". }
         created_at: { type: string }
         metadata: { $ref: '#/components/schemas/Metadata' }
         os-vol-tenant-attr:tenant_id: { type: string }
@@ -118,8 +126,6 @@ components:
             type: object
             properties:
               server_id: { type: [string, 'null'] }
-              host_name: { type: [string, 'null'] }
-              device: { type: [string, 'null'] }
     Snapshot:
       type: object
       required: [id, status, volume_id]

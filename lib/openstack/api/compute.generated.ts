@@ -192,6 +192,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/servers/{id}/os-volume_attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Its volumes, even while it is shelved. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            volumeAttachments: {
+                                volumeId: string;
+                                device?: string | null;
+                            }[];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/servers/{id}/os-volume_attachments/{volume_id}": {
         parameters: {
             query?: never;
@@ -265,6 +309,7 @@ export interface components {
             fault?: {
                 message?: string;
             };
+            "OS-SRV-USG:launched_at"?: string | null;
             "OS-EXT-STS:task_state"?: string | null;
             "os-extended-volumes:volumes_attached"?: {
                 id: string;

@@ -59,6 +59,26 @@ paths:
                 - { type: object, required: [os-stop], properties: { os-stop: { type: 'null' } } }
       responses:
         '202': { description: Accepted. }
+  /servers/{id}/os-volume_attachments:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: Its volumes, even while it is shelved.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [volumeAttachments]
+                properties:
+                  volumeAttachments:
+                    type: array
+                    items:
+                      type: object
+                      required: [volumeId]
+                      properties:
+                        volumeId: { type: string }
+                        device: { type: [string, 'null'] }
   /servers/{id}/os-volume_attachments/{volume_id}:
     parameters:
       - { $ref: '#/components/parameters/id' }
@@ -101,6 +121,7 @@ components:
           description: An empty string when the server boots from a volume.
           oneOf: [{ type: string }, { type: object, properties: { id: { type: string } } }]
         fault: { type: object, properties: { message: { type: string } } }
+        OS-SRV-USG:launched_at: { type: [string, 'null'] }
         OS-EXT-STS:task_state: { type: [string, 'null'] }
         os-extended-volumes:volumes_attached:
           type: array

@@ -43,6 +43,9 @@ paths:
     put:
       responses:
         '201': { description: Added beside the other tags. }
+    delete:
+      responses:
+        '204': { description: Removed. }
   /v2.0/trunks:
     get:
       parameters:
@@ -105,6 +108,9 @@ paths:
     put:
       responses:
         '201': { description: Added beside the other tags. }
+    delete:
+      responses:
+        '204': { description: Removed. }
   /v2.0/security-groups:
     get:
       parameters:
@@ -132,6 +138,9 @@ paths:
     put:
       responses:
         '201': { description: Added beside the other tags. }
+    delete:
+      responses:
+        '204': { description: Removed. }
 components:
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }

@@ -1,0 +1,71 @@
+import type { components } from '../openstack/api/compute.generated.js';
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+import { allPages } from '../openstack/paging.js';
+import { unlessGone } from './answers.js';
+import type { ListContext } from './kind.js';
+import { parseTime, type Server } from './resources.js';
+
+/** The microversion from which `delete_on_termination` can be changed. */
+export const SPARES_VOLUMES = 85;
+
+function toServer(item: components['schemas']['Server'], canSpareVolumes: boolean): Server {
+  if (!item.tenant_id || !item.metadata || item.locked === undefined) {
+    throw new CloudError(`server ${item.id} is listed without its project, metadata or lock`, { service: 'compute' });
+  }
+  const task = item['OS-EXT-STS:task_state'] ?? undefined;
+  return {
+    kind: 'server',
+    id: item.id,
+    name: item.name,
+    projectId: item.tenant_id,
+    status: task ? `${item.status} (${task})` : item.status,
+    createdAt: parseTime(item.created),
+    tags: item.tags ?? [],
+    metadata: item.metadata,
+    state: item.status,
+    task,
+    locked: item.locked,
+    fault: item.fault?.message,
+    launchedAt: parseTime(item['OS-SRV-USG:launched_at'] ?? undefined),
+    bootsFromVolume: !item.image,
+    rootVolumeId: undefined,
+    volumes: (item['os-extended-volumes:volumes_attached'] ?? []).map((volume) => ({
+      id: volume.id,
+      goesWithServer: volume.delete_on_termination !== false,
+    })),
+    canSpareVolumes,
+  };
+}
+
+export async function listServers(cloud: Cloud, { previous, thorough }: ListContext): Promise<Server[]> {
+  const compute = await cloud.compute();
+  const canSpareVolumes = (await cloud.novaNewest()) >= SPARES_VOLUMES;
+  const servers = new Map<string, Server>();
+  const add = async (filter: { status?: string; 'changes-since'?: string }): Promise<void> => {
+    const items = await allPages('compute', 'servers', (page) =>
+      compute.GET('/servers/detail', { params: { query: { ...filter, ...page } } }),
+    );
+    // `changes-since` also brings servers that have gone for good.
+    const existing = filter.status ? items.filter(({ status }) => status !== 'DELETED') : items;
+    for (const item of existing) servers.set(item.id, toServer(item, canSpareVolumes));
+  };
+
+  await add({});
+  // A soft-deleted server keeps its ports and volumes, yet only this query lists it.
+  if (thorough || previous.all('server').some(({ id }) => !servers.has(id))) {
+    await add({ status: 'SOFT_DELETED', 'changes-since': '1970-01-01T00:00:00Z' });
+  }
+  return Promise.all([...servers.values()].map((one) => withRootVolume(cloud, one, previous.get('server', one.id))));
+}
+
+/** No list says which of several volumes is the root, so Nova is asked, once for each such server. */
+async function withRootVolume(cloud: Cloud, server: Server, known: Server | undefined): Promise<Server> {
+  if (!server.bootsFromVolume || server.volumes.length === 0) return server;
+  if (known?.rootVolumeId) return { ...server, rootVolumeId: known.rootVolumeId };
+  if (server.volumes.length === 1 && server.launchedAt) return { ...server, rootVolumeId: server.volumes[0]!.id };
+  const params = { path: { id: server.id } };
+  const answer = await unlessGone((await cloud.compute()).GET('/servers/{id}/os-volume_attachments', { params }));
+  const root = answer?.data?.volumeAttachments.find(({ device }) => /^\/dev\/(v|s|h|xv)da$/.test(device ?? ''));
+  return { ...server, rootVolumeId: root?.volumeId };
+}

@@ -1,0 +1,64 @@
+import test from 'ava';
+import { microversion } from '../../lib/sandbox/tenant.js';
+import { answer, inProcess } from '../support/in-process.js';
+import { addModel, OTHER_CONTROLLER, outcomeFor } from '../support/scene.js';
+
+/** A model whose root volume and address a run has stamped, though it could delete nothing. */
+async function stamped(t) {
+  const project = await inProcess(t);
+  const { tenant, sandbox, destroyModel } = project;
+  const [{ server, rootVolume }] = (await addModel(tenant, [{ rootVolume: true }])).machines;
+  const address = await tenant.floatingIp({ port: (await tenant.portsOf(server))[0] });
+  const stop = sandbox.intercept(({ method }) => (method === 'DELETE' ? answer(403) : undefined));
+  await destroyModel({ destroyFloatingIps: true });
+  stop();
+  t.truthy((await tenant.get('volume', rootVolume)).metadata['unmoor-claim']);
+  return { ...project, server, rootVolume, address };
+}
+
+test.serial('a stamped address is only unbound by a run without --destroy-floating-ips', async (t) => {
+  const { tenant, destroyModel, address } = await stamped(t);
+  t.is(outcomeFor(await destroyModel(), address), 'unbind done');
+  t.deepEqual((await tenant.get('floating-ip', address)).tags, []);
+});
+
+test.serial('a stamped root volume survives once delete_on_termination has been cleared', async (t) => {
+  const { tenant, destroyModel, server, rootVolume } = await stamped(t);
+  const body = { volumeAttachment: { volumeId: rootVolume, delete_on_termination: false } };
+  await tenant.must(
+    'compute',
+    'PUT',
+    `/servers/${server}/os-volume_attachments/${rootVolume}`,
+    body,
+    microversion('compute', '2.85'),
+  );
+  t.is(outcomeFor(await destroyModel(), rootVolume), 'keep done');
+  t.deepEqual((await tenant.get('volume', rootVolume)).metadata, {});
+});
+
+test.serial('what one run has kept, a later one does not delete for an older stamp', async (t) => {
+  const { tenant, destroyModel, rootVolume } = await stamped(t);
+  await destroyModel({ keep: [rootVolume] });
+  await destroyModel({ storage: 'destroy' });
+  t.truthy(await tenant.get('volume', rootVolume));
+});
+
+test.serial("a stamp is not claimed for another controller's side", async (t) => {
+  const { destroyModel, rootVolume } = await stamped(t);
+  t.is(outcomeFor(await destroyModel({ controllerUuid: OTHER_CONTROLLER }), rootVolume), 'keep done');
+});
+
+for (const [first, second] of [
+  ['destroyModel', 'killController'],
+  ['killController', 'destroyModel'],
+]) {
+  test.serial(`${second} finds what ${first} stamped and left`, async (t) => {
+    const project = await inProcess(t);
+    const { tenant } = project;
+    const [{ rootVolume }] = (await addModel(tenant, [{ rootVolume: true }])).machines;
+    const snapshot = await tenant.snapshot(rootVolume);
+    t.is((await project[first]()).outcome, 'stuck');
+    await tenant.delete('snapshot', snapshot);
+    t.is(outcomeFor(await project[second](), rootVolume), 'delete done');
+  });
+}
