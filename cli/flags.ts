@@ -31,34 +31,47 @@ const repeatable =
 export const formatOption = () =>
   new Option('--format <format>', 'the report on standard output').choices(FORMATS).default('text' as const);
 
-/** The flags that every teardown takes. */
-export const withTeardownFlags = <Args extends unknown[]>(command: Command<Args>) =>
+/** The flags of every command that reads a cloud. */
+export const withCloudFlags = <Args extends unknown[]>(command: Command<Args>) =>
   command
     .option('--os-cloud <name>', 'the entry of clouds.yaml (default: $OS_CLOUD, or the OS_* variables)')
     .option('--os-region-name <name>', 'the region (default: $OS_REGION_NAME)')
-    .option('-y, --yes', 'do not ask')
-    .option('--no-prompt', 'the same as --yes')
-    .option('--dry-run', 'show the plan and write nothing')
-    .addOption(new Option('--destroy-storage', 'delete its volumes and snapshots').conflicts('releaseStorage'))
-    .option('--release-storage', "keep its volumes and snapshots, and clear Juju's marks on them")
-    .option('--destroy-floating-ips', 'delete addresses bound to its ports, instead of unbinding them')
-    .option('--keep <id>', 'spare this resource and what it needs (repeatable)', repeatable(String))
-    .option('--unlock', 'unlock locked servers, instead of leaving them')
     .option(
       '--skip-service <type>',
       'accept that this service is not checked (repeatable)',
       repeatable(asUsage(skippableService)),
     )
+    .addOption(formatOption())
+    .option('--debug', 'log each request with its request id');
+
+/** The flags that every teardown takes. */
+export const withTeardownFlags = <Args extends unknown[]>(command: Command<Args>) =>
+  withCloudFlags(command)
+    .option('-y, --yes', 'do not ask')
+    .option('--no-prompt', 'the same as --yes')
+    .option('--dry-run', 'show the plan and write nothing')
+
+    .option('--destroy-floating-ips', 'delete addresses bound to its ports, instead of unbinding them')
+    .option('--keep <id>', 'spare this resource and what it needs (repeatable)', repeatable(String))
+    .option('--unlock', 'unlock locked servers, instead of leaving them')
+    .option('--plan <file>', 'take only the actions that this saved --dry-run --format json report lists')
     .addOption(
       new Option('--patience <duration>', 'give up after this long with no progress')
         .argParser(durationArgument)
         .default(DEFAULT_PATIENCE_MS, '5m'),
     )
     .option('--deadline <duration>', 'cap the whole run', durationArgument)
-    .addOption(formatOption())
-    .option('--debug', 'log each request with its request id');
+    .option('-q, --quiet', 'print no progress');
 
-export type TeardownFlags = ReturnType<ReturnType<typeof withTeardownFlags>['opts']>;
+export const destroyStorageOption = () =>
+  new Option('--destroy-storage', 'delete its volumes and snapshots').conflicts('releaseStorage');
+export const releaseStorageOption = () => new Option('--release-storage', 'keep its volumes and snapshots');
+
+export type CloudFlags = ReturnType<ReturnType<typeof withCloudFlags>['opts']>;
+export type TeardownFlags = ReturnType<ReturnType<typeof withTeardownFlags>['opts']> & {
+  destroyStorage?: boolean;
+  releaseStorage?: boolean;
+};
 
 export const optionsFrom = (flags: TeardownFlags): TeardownOptions => ({
   cloud: flags.osCloud,
@@ -71,4 +84,5 @@ export const optionsFrom = (flags: TeardownFlags): TeardownOptions => ({
   skipServices: flags.skipService,
   patienceMs: flags.patience,
   deadlineMs: flags.deadline,
+  plan: flags.plan,
 });

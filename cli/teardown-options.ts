@@ -19,6 +19,8 @@ export interface TeardownOptions {
   /** Give up after this long with no progress. Defaults to five minutes. */
   patienceMs?: number | undefined;
   deadlineMs?: number | undefined;
+  /** The path of a saved dry run. Only the actions that it lists are taken. */
+  plan?: string | undefined;
   /** Sees the plan before the first write. Anything but `true` aborts. */
   confirm?: ((plan: Report) => boolean | Promise<boolean>) | undefined;
   /** Ends the run with the report so far. */
@@ -66,6 +68,7 @@ const CHECKS: Record<keyof DestroyModelOptions, (value: unknown) => boolean> = {
   skipServices: isTexts,
   patienceMs: isTime,
   deadlineMs: isTime,
+  plan: isText,
   confirm: (value) => typeof value === 'function',
   signal: (value) => value instanceof AbortSignal,
   controllerUuid: isText,

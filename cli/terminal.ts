@@ -1,18 +1,24 @@
 import { constants } from 'node:os';
 import type { Report } from '../lib/engine/report.js';
-import { shellCommand } from '../lib/text.js';
+
+import type { Planning } from '../lib/operations/planning.js';
 import { exitCodeOf } from './exit-code.js';
-import { optionsFrom, type TeardownFlags } from './flags.js';
+import { optionsFrom, type CloudFlags, type TeardownFlags } from './flags.js';
 import type { Invocation } from './invocation.js';
 import { planLines } from './output/plan.js';
 import { progressPrinter } from './output/progress.js';
 import { printReport } from './output/report.js';
 import { say } from './output/write.js';
-import { ask } from './prompt.js';
+import { ask, askSecret } from './prompt.js';
 import type { TeardownOptions } from './teardown-options.js';
-import type { Hooks } from './teardowns.js';
+import { startPlanning, type Hooks } from './tear-down.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+const messageHooks = ({ debug }: { debug?: boolean }): Hooks => ({
+  warn: (line) => say(`Warning: ${line}`),
+  debug: debug ? (line) => say(`debug: ${line}`) : undefined,
+});
 
 /** Runs a teardown for a person or a script: the plan, the question, progress, Ctrl-C, the report and the exit code. */
 export async function atTerminal(
@@ -27,10 +33,13 @@ export async function atTerminal(
 
   async function confirm(plan: Report): Promise<boolean> {
     say(...planLines(plan), '');
-    const { type, id } = plan.target!;
-    const agreed = flags.yes || !flags.prompt || (await ask(`Remove ${type} ${id}?`, id, interruption.signal));
-    if (agreed)
-      say(`If this run is cut short, finish it from any host with: ${shellCommand(['unmoor', ...invocation.args])}`);
+    const { type, id, name = id } = plan.target!;
+    const question = type === 'sweep' ? 'Remove these?' : `Remove ${type} ${name}?`;
+    // Juju 3 has people type the bare name.
+    const answers = [id, name, name.replace(/^.*:/, ''), name.replace(/^.*[:/]/, '')];
+    const agreed = flags.yes || !flags.prompt || (await ask(question, answers, interruption.signal));
+    const resume = (plan.resume ?? []).map((command) => `  ${command}`);
+    if (agreed && resume.length > 0) say('If this run is cut short, finish it from any host with:', ...resume, '');
     return agreed;
   }
 
@@ -38,9 +47,9 @@ export async function atTerminal(
     const report = await tearDown(
       { ...optionsFrom(flags), env: invocation.env, signal: interruption.signal, confirm },
       {
-        notify: progressPrinter(),
-        warn: (line) => say(`Warning: ${line}`),
-        debug: flags.debug ? (line) => say(`debug: ${line}`) : undefined,
+        ...messageHooks(flags),
+        notify: flags.quiet ? undefined : progressPrinter(),
+        askSecret: process.stdin.isTTY ? (question) => askSecret(question, interruption) : undefined,
       },
     );
     await printReport(report, flags.format);
@@ -50,5 +59,20 @@ export async function atTerminal(
         : exitCodeOf(report);
   } finally {
     for (const signal of SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+/** Runs a command that only reads. */
+export async function reading<T>(
+  { env }: Invocation,
+  flags: CloudFlags,
+  read: (planning: Planning) => Promise<T>,
+): Promise<T> {
+  const options = { env, cloud: flags.osCloud, region: flags.osRegionName, skipServices: flags.skipService };
+  const planning = startPlanning(options, messageHooks(flags));
+  try {
+    return await read(planning);
+  } finally {
+    await planning.close();
   }
 }

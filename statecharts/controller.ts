@@ -1,7 +1,7 @@
 import type { AnyStateMachine } from 'xstate';
 import { modelChart } from './model.js';
 import { chartParts, type Work } from './parts.js';
-import { preparation } from './round.js';
+import { askingSteps, step } from './round.js';
 import { spine } from './spine.js';
 
 /** Removes a Juju controller: its hosted models side by side, and then whatever is left, its own servers included. */
@@ -9,14 +9,10 @@ export function controllerChart(work: Work): AnyStateMachine {
   const chart = chartParts(work, modelChart(work));
   return spine(chart, 'controller', {
     description: 'Until the controller is powered off and its hosted models are done or stuck.',
-    initial: 'powering-off',
+    initial: 'stamping',
     states: {
-      'powering-off': {
-        ...preparation(chart, 'stop'),
-        description: 'A running controller would start replacements.',
-        onDone: 'stamping',
-      },
-      stamping: { ...preparation(chart, 'prepare'), onDone: 'hosted-models' },
+      ...askingSteps(chart, 'powering-off'),
+      'powering-off': step(chart, 'stop', 'hosted-models', 'A running controller would start replacements.'),
       'hosted-models': {
         description: 'One model chart for each hosted model.',
         entry: 'startParts',

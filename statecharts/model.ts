@@ -1,13 +1,14 @@
 import type { AnyStateMachine } from 'xstate';
 import { chartParts, type Work } from './parts.js';
-import { preparation } from './round.js';
+import { askingSteps } from './round.js';
 import { spine } from './spine.js';
 
-/** Removes one Juju model, alone or as a part of its controller. */
+/** Removes one Juju model, alone or as a part of its controller. Machines and sweeps go the same way. */
 export function modelChart(work: Work): AnyStateMachine {
   const chart = chartParts(work);
   return spine(chart, 'model', {
-    ...preparation(chart, 'prepare'),
-    description: 'Until what has no mark of its own is stamped.',
+    description: 'Until the claims are stamped and the owner has let go.',
+    initial: 'stamping',
+    states: { ...askingSteps(chart, 'reclaimed'), reclaimed: { type: 'final' } },
   });
 }

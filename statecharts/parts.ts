@@ -1,7 +1,7 @@
 import { assign, enqueueActions, fromPromise, setup, type AnyStateMachine } from 'xstate';
 import { LONGEST_TIMER_MS } from '../lib/duration.js';
 import type { Phase } from '../lib/engine/jobs.js';
-import type { Cause, Outlook } from '../lib/engine/outlook.js';
+import type { Cause, Halt, Outlook } from '../lib/engine/outlook.js';
 import type { RoundRequest } from '../lib/engine/teardown.js';
 import { MILESTONES, type Milestone } from '../lib/kinds/kind.js';
 
@@ -14,7 +14,6 @@ export interface Work {
   round(request: RoundRequest): Promise<Outlook>;
   hostedParts(): string[];
   notify(progress: Progress): void;
-  patienceMs: number;
   deadlineMs: number | undefined;
 }
 
@@ -44,10 +43,10 @@ const BACKOFF: Record<Cause, { firstMs: number; factor: number; longestMs: numbe
 };
 const SHORTEST_MS = 100;
 
-function backoffMs({ cause, idleMs }: Outlook, waits: number, patienceMs: number): number {
+function backoffMs({ cause, remainingMs }: Outlook, waits: number): number {
   const { firstMs, factor, longestMs } = BACKOFF[cause];
   const jittered = Math.min(firstMs * factor ** waits, longestMs) * (0.8 + Math.random() * 0.4);
-  return Math.round(Math.max(SHORTEST_MS, Math.min(jittered, patienceMs - idleMs)));
+  return Math.round(Math.max(SHORTEST_MS, Math.min(jittered, remainingMs)));
 }
 
 /**
@@ -70,7 +69,7 @@ export const chartParts = (work: Work, partChart?: AnyStateMachine) =>
         waits: outlook.progress === context.outlook?.progress ? context.waits : 0,
       })),
       chooseDelay: assign(({ context }) => ({
-        delayMs: backoffMs(context.outlook!, context.waits, work.patienceMs),
+        delayMs: backoffMs(context.outlook!, context.waits),
         waits: context.waits + 1,
       })),
       announceWait: ({ context: { part, states, outlook, delayMs } }) =>
@@ -91,6 +90,7 @@ export const chartParts = (work: Work, partChart?: AnyStateMachine) =>
       isCleared: ({ context }, milestone: Milestone) => context.outlook?.left[milestone] === 0,
       isFinished: ({ context }, phase: Phase) =>
         context.phase === phase && (context.outlook!.pending === 0 || context.outlook!.exhausted),
+      isHalted: ({ context }, outcome: Halt['outcome']) => context.outlook?.halt?.outcome === outcome,
       isProven: ({ context }) => context.phase === 'verify' && context.outlook!.proven,
       isExhausted: ({ context }, phase: Phase) => context.phase === phase && context.outlook!.exhausted,
       hasWorkLeft: ({ context: { phase, outlook } }) =>

@@ -50,6 +50,20 @@ export const round = (chart: ChartParts, phase: Phase, exits: Exit[]) =>
     },
   });
 
-/** A round that runs until its own writes have had their effect or its time is up. Neither ends the teardown. */
-export const preparation = (chart: ChartParts, phase: Phase) =>
-  round(chart, phase, [{ target: 'cleared', guard: { type: 'isFinished', params: phase } }]);
+/** A step of reclaiming: it runs until its work has had its effect, or its time is up. */
+export const step = (chart: ChartParts, phase: Phase, next: string, description: string) => {
+  const halts: Exit[] = [
+    { target: '#failed', guard: { type: 'isHalted', params: 'failed' } },
+    { target: '#stuck', guard: { type: 'isHalted', params: 'stuck' } },
+  ];
+  const finished: Exit = { target: 'cleared', guard: { type: 'isFinished', params: phase } };
+  const exits = phase === 'secure' || phase === 'ask' ? [...halts, finished] : [finished];
+  return { ...round(chart, phase, exits), description, onDone: next };
+};
+
+/** The first steps of every teardown. With no owner to ask, the last two pass at once. */
+export const askingSteps = (chart: ChartParts, next: string) => ({
+  stamping: step(chart, 'prepare', 'securing', 'Until what has no mark of its own is stamped.'),
+  securing: step(chart, 'secure', 'asking-owner', 'Until nothing that must stay can go with what the owner deletes.'),
+  'asking-owner': step(chart, 'ask', next, 'Until the owner has let go, or its time is up.'),
+});

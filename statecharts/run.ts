@@ -1,9 +1,10 @@
 import { createActor, waitFor, type AnyStateMachine } from 'xstate';
 import { formatDuration } from '../lib/duration.js';
+import type { Operation } from '../lib/engine/operation.js';
 import type { Report } from '../lib/engine/report.js';
-import { buildReport } from '../lib/engine/reporting.js';
-import type { Teardown } from '../lib/engine/teardown.js';
 import type { Context, Progress, Work } from './parts.js';
+
+export type Chart = (work: Work) => AnyStateMachine;
 
 export interface RunOptions {
   dryRun: boolean;
@@ -16,32 +17,34 @@ export interface RunOptions {
   notify(progress: Progress): void;
 }
 
-/** Takes a previewed teardown to its end: refuses or asks, and then runs a fresh chart. */
-export async function runTeardown(
-  teardown: Teardown,
-  makeChart: (work: Work) => AnyStateMachine,
-  options: RunOptions,
-): Promise<Report> {
+function whyNotDone(outcome: Report['outcome'], context: Context, { sites }: Operation, { deadlineMs }: RunOptions) {
+  if (outcome === 'done') return undefined;
+  if (outcome === 'interrupted') return 'interrupted';
+  if (context.error) return `a fault in unmoor: ${context.error}`;
+  if (context.overdue) return `the deadline of ${formatDuration(deadlineMs!)} has passed`;
+  const waited = sites.find((site) => site.ledger.idleMs >= site.settings.patienceMs || site.hasStuckParts);
+  const idle = waited && `no progress for ${formatDuration(waited.settings.patienceMs)}`;
+  return context.outlook?.halt?.reason ?? idle ?? 'waiting would not help';
+}
+
+/** Takes a planned operation to its end: refuses or asks, and then runs a fresh chart. */
+export async function runOperation(operation: Operation, chart: Chart, options: RunOptions): Promise<Report> {
   const { dryRun, deadlineMs, signal } = options;
-  const { refusals } = teardown.plan;
-  const plan = { ...buildReport(teardown, 'planned'), refusals };
+  const plan = { ...operation.report('planned'), refusals: operation.refusals };
   if (dryRun) return plan;
-  if (refusals.length > 0) return { ...plan, outcome: 'failed', reason: 'refused' };
-  const hasWork = [...teardown.plan.entries.values()].some(({ action, reprieved }) => action !== 'keep' || reprieved);
-  const agreed = !hasWork || (await options.confirm(plan));
+  if (plan.refusals.length > 0) return { ...plan, outcome: 'failed', reason: 'refused' };
+  const agreed = !operation.hasWork || (await options.confirm(plan));
   if (signal.aborted) return { ...plan, outcome: 'interrupted', reason: 'interrupted' };
   if (!agreed) return { ...plan, outcome: 'failed', reason: 'aborted' };
 
-  teardown.begin();
-  const { patienceMs } = teardown.settings;
-  const chart = makeChart({
-    round: (request) => teardown.round(request),
-    hostedParts: () => teardown.hostedParts(),
+  for (const site of operation.sites) site.begin();
+  const machine = chart({
+    round: (request) => operation.round(request),
+    hostedParts: () => operation.hostedParts(),
     notify: (progress) => options.notify(progress),
-    patienceMs,
     deadlineMs: deadlineMs === undefined ? undefined : Math.max(0, deadlineMs - options.spentMs),
   });
-  const actor = createActor(chart, { input: {} });
+  const actor = createActor(machine, { input: {} });
   const interrupt = (): void => actor.send({ type: 'interrupt' });
   signal.addEventListener('abort', interrupt);
   try {
@@ -49,16 +52,7 @@ export async function runTeardown(
       context: Context;
       value: Report['outcome'];
     };
-    const reasons: Partial<Record<Report['outcome'], string>> = {
-      interrupted: 'interrupted',
-      failed: `a fault in unmoor: ${context.error}`,
-      stuck: context.overdue
-        ? `the deadline of ${formatDuration(deadlineMs!)} has passed`
-        : teardown.ledger.idleMs >= patienceMs || teardown.hasStuckParts
-          ? `no progress for ${formatDuration(patienceMs)}`
-          : 'waiting would not help',
-    };
-    return { ...buildReport(teardown, value, reasons[value]), states: context.states };
+    return { ...operation.report(value, whyNotDone(value, context, operation, options)), states: context.states };
   } finally {
     signal.removeEventListener('abort', interrupt);
     actor.stop();

@@ -65,7 +65,7 @@ export function spine(chart: ChartParts, id: string, reclaiming: StateConfig): A
       done: ending('done', 'Verified gone.'),
       stuck: ending('stuck', 'All possible work is done, and something is left or unchecked.'),
       interrupted: ending('interrupted', 'Stopped by the user. The same command finishes the job.'),
-      failed: ending('failed', 'A fault in unmoor itself.'),
+      failed: ending('failed', 'The owner refused or could not be reached, or unmoor itself is at fault.'),
     },
   });
 }

@@ -1,4 +1,4 @@
-import type { Report, ReportedResource } from '../../lib/engine/report.js';
+import type { Place, Report, ReportedResource } from '../../lib/engine/report.js';
 import { describe, labelOf } from '../../lib/kinds/resources.js';
 import { plural } from '../../lib/text.js';
 import { leftoverLines } from './leftovers.js';
@@ -19,10 +19,23 @@ export const itemLines = (resources: readonly ReportedResource[]): string[] =>
     return [`  ${describe(resource)}`, ...(after ? [] : [`      ${before ? 'each: ' : ''}${resource.reason}`])];
   });
 
-export const placeOf = ({ cloud }: Report): string =>
-  `project ${cloud!.project.name}, region ${cloud!.region ?? '(unnamed)'}`;
+export const placeOf = ({ clouds }: Report): string =>
+  clouds!.map(({ project, region }) => `project ${project.name}, region ${region ?? '(unnamed)'}`).join(' or ');
 
-export const serviceLines = ({ unchecked, skipped, notes }: Report): string[] => [
+export const placeLines = ({ name, authUrl, region, project }: Place): string[] => [
+  `Cloud:    ${name} (${authUrl})`,
+  `Region:   ${region ?? '(unnamed)'}`,
+  `Project:  ${project.name} (${project.id})`,
+];
+
+export const subjectOf = ({ target }: Report): string =>
+  target!.type === 'sweep' ? "Juju's leaks" : `${target!.type} ${target!.name ?? target!.id}`;
+
+export const serviceLines = ({
+  unchecked,
+  skipped,
+  notes = [],
+}: Pick<Report, 'unchecked' | 'skipped'> & { notes?: string[] }): string[] => [
   ...notes.map((note) => `Note: ${note}`),
   ...unchecked.map(({ service, reason }) => `Not checked: ${service}: ${reason}`),
   ...skipped.map(({ service, reason }) => `Skipped: ${service}: ${reason}`),
@@ -33,7 +46,7 @@ export const paragraphs = (...blocks: string[][]): string[] =>
 
 /** Where we are, and all that would be done there, with the evidence. */
 export function planLines(report: Report): string[] {
-  const { cloud, target, resources } = report;
+  const { clouds, target, resources } = report;
   const planned = resources.filter(({ result }) => result === 'planned');
   const sections = Object.entries(HEADINGS).map(([action, heading]) => {
     const items = planned.filter((resource) => resource.action === action);
@@ -41,12 +54,8 @@ export function planLines(report: Report): string[] {
   });
   const blocked = resources.filter(({ result, heldBy }) => result === 'left' || heldBy.length > 0);
   return paragraphs(
-    [
-      `Cloud:    ${cloud!.name} (${cloud!.authUrl})`,
-      `Region:   ${cloud!.region ?? '(unnamed)'}`,
-      `Project:  ${cloud!.project.name} (${cloud!.project.id})`,
-      `Target:   ${target!.type} ${target!.id}`,
-    ],
+    ...clouds!.map(placeLines),
+    [`Target:   ${subjectOf(report)}${target!.name ? ` (${target!.id})` : ''}`],
     ...sections,
     blocked.length > 0 ? ['As things stand, these cannot go:', '', ...leftoverLines(blocked, report)] : [],
     serviceLines(report),

@@ -1,17 +1,18 @@
 import type { Report } from '../../lib/engine/report.js';
-import { escapeUnprintable, plural } from '../../lib/text.js';
+import { plural } from '../../lib/text.js';
 import type { Format } from '../flags.js';
+import { printData } from './data.js';
 import { leftoverLines } from './leftovers.js';
-import { itemLines, paragraphs, placeOf, planLines, serviceLines, tally } from './plan.js';
+import { itemLines, paragraphs, placeOf, planLines, serviceLines, subjectOf, tally } from './plan.js';
 import { print, say } from './write.js';
 
 const PAST = { delete: 'Deleted', release: 'Released', unbind: 'Unbound', keep: 'Kept' } as const;
 
 function headline(report: Report): string {
-  const { outcome, states, resources, target, reason, unchecked } = report;
+  const { outcome, states, resources, reason, unchecked } = report;
   const work = resources.filter(({ action, result }) => action !== 'keep' || result === 'left');
   if (outcome === 'done') {
-    const subject = `${target!.type} ${target!.id}`;
+    const subject = subjectOf(report);
     if (resources.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}.`;
     if (work.length === 0) return `Nothing was removed: all that ${placeOf(report)} shows of ${subject} is kept.`;
     const apart = resources.some(({ action }) => action === 'keep') ? ', apart from what is kept below' : '';
@@ -64,18 +65,8 @@ function complaintLines({ outcome, states, refusals, reason }: Report): string[]
 }
 
 export async function printReport(report: Report, format: Format): Promise<void> {
-  if (format === 'json') {
-    process.stdout.write(`${escapeUnprintable(JSON.stringify(report, undefined, 2))}\n`);
-  } else if (format === 'yaml') {
-    const { stringify } = await import('yaml');
-    // Double quotes keep a name such as `no` or `0123` text under every version of YAML.
-    const text = stringify(report, {
-      defaultStringType: 'QUOTE_DOUBLE',
-      defaultKeyType: 'PLAIN',
-      doubleQuotedAsJSON: true,
-      aliasDuplicateObjects: false,
-    });
-    process.stdout.write(escapeUnprintable(text));
+  if (format !== 'text') {
+    await printData(report, format);
   } else if (report.outcome === 'planned') {
     print(dryRunLines(report));
   } else if (report.states.length > 0) {

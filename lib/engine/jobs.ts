@@ -9,11 +9,13 @@ import type { Attempts } from './attempts.js';
 /**
  * What a round may write:
  * - `prepare`: stamps and protections only;
+ * - `secure`: the same, but all of them and until they hold, since the owner is about to delete things;
+ * - `ask`: nothing, as the owner is at work;
  * - `stop`: only what stops a creator of new resources;
  * - `remove`: whatever is free;
  * - `verify`: nothing.
  */
-export type Phase = 'prepare' | 'stop' | 'remove' | 'verify';
+export type Phase = 'prepare' | 'secure' | 'ask' | 'stop' | 'remove' | 'verify';
 
 /** The writes for one entry, in order. With no steps, there is only something to wait for. */
 export interface Job {
@@ -59,6 +61,15 @@ export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, owner: Owner
       const stamps = ownerStamps(entries, owner, attempts).filter(({ key }) => !attempts.get(key));
       return [...stamps, ...coming.map((entry) => job(entry, entry.key, entry.prepare))];
     }
+    case 'secure': {
+      const jobs = entries.flatMap((entry) => {
+        const handOver =
+          entry.action === 'delete' && isActive(entry) ? (kindOf(entry.resource).handOver?.(entry.resource) ?? []) : [];
+        const steps = [...entry.prepare, ...handOver];
+        return steps.length > 0 ? [job(entry, entry.key, steps)] : [];
+      });
+      return [...ownerStamps(entries, owner, attempts), ...jobs];
+    }
     case 'stop':
       return entries.flatMap((entry) => {
         const key = `stop ${entry.key}`;
@@ -77,6 +88,7 @@ export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, owner: Owner
       );
       return [...stamps, ...removals];
     }
+    case 'ask':
     case 'verify':
       return [];
   }

@@ -25,6 +25,15 @@ export interface Outlook {
   /** Grows with progress. */
   progress: number;
   idleMs: number;
+  /** Until patience runs out. */
+  remainingMs: number;
+  halt?: Halt;
+}
+
+/** The run must end here. */
+export interface Halt {
+  outcome: 'failed' | 'stuck';
+  reason: string;
 }
 
 export interface Wait {
@@ -73,8 +82,11 @@ export const waitsOnListings = (observer: Observer): Wait[] =>
     .map(([kind, { reason }]) => ({ cause: 'api', say: () => `the list of ${labelOf(kind)}s: ${reason}` }));
 
 /** Deletions set the pace while any is under way; a failing listing or write is paced on its own meanwhile. */
+export const mostPressing = (causes: Cause[]): Cause =>
+  (['deleting', 'api', 'in-use'] as const).find((cause) => causes.includes(cause)) ?? 'deleting';
+
 export function summarise(waits: Wait[]): Pick<Outlook, 'cause' | 'awaiting'> {
-  const cause = (['deleting', 'api', 'in-use'] as const).find((one) => waits.some((wait) => wait.cause === one));
+  const cause = mostPressing(waits.map((wait) => wait.cause));
   const first = waits.filter((wait) => wait.cause === cause).slice(0, SHOWN);
-  return { cause: cause ?? 'deleting', awaiting: first.map(({ say }) => say()) };
+  return { cause, awaiting: first.map(({ say }) => say()) };
 }

@@ -15,8 +15,19 @@ export interface Report {
   notes: string[];
   /** Why the run ended without being done. */
   reason?: string;
-  target?: { type: string; id: string };
-  cloud?: { name: string; authUrl: string; region: string | null; project: { id: string; name: string } };
+  target?: { type: string; id: string; name?: string };
+  cloud?: Place | undefined;
+  /** Every project and region of the run, `cloud` first. */
+  clouds?: Place[];
+  /** Commands that finish the job from any host, with no local state. */
+  resume?: string[];
+}
+
+export interface Place {
+  name: string;
+  authUrl: string;
+  region: string | null;
+  project: { id: string; name: string };
 }
 
 export interface ResourceName {
@@ -33,6 +44,7 @@ export interface ReportedResource extends ResourceName {
   reason: string;
   /** The share of the target that it belongs to: for Juju, the model's UUID. */
   part: string;
+  projectId: string;
   /** Everything in `holders`, nearest first. */
   heldBy: ResourceName[];
   /** What stands in its way, other than work of ours that is yet to come. */

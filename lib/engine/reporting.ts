@@ -4,7 +4,7 @@ import { flatten, holdersOf, isOurs, prospectOf, type Holder } from '../plan/hol
 import type { Entry } from '../plan/plan.js';
 import { shellCommand } from '../text.js';
 import type { Closed } from './ledger.js';
-import { emptyReport, type Report, type ReportedHolder, type ReportedResource, type ResourceName } from './report.js';
+import { type Place, type Report, type ReportedHolder, type ReportedResource, type ResourceName } from './report.js';
 import type { Teardown } from './teardown.js';
 
 const nameOf = ({ kind, id, name }: Resource): ResourceName => ({ kind, id, name });
@@ -15,6 +15,7 @@ const basics = ({ resource, action, reason, part }: Entry, result: ReportedResou
   result,
   reason,
   part,
+  projectId: resource.projectId,
   heldBy: [],
   holders: [],
   freeWith: [],
@@ -108,18 +109,22 @@ const order = (one: ResourceName, other: ResourceName): number =>
   (KIND_NAMES as string[]).indexOf(one.kind) - (KIND_NAMES as string[]).indexOf(other.kind) ||
   (one.name < other.name ? -1 : one.name > other.name ? 1 : 0);
 
-/** The report as of the latest listing. Only a listing, never an answer to a write, makes anything `done`. */
-export function buildReport(teardown: Teardown, outcome: Report['outcome'], reason?: string): Report {
-  const { plan, ledger, observer, owner, cloud } = teardown;
+export function placeOf({ cloud }: Teardown): Place {
   const { cloudName: name, authUrl, region = null, project } = cloud.session;
-  const open = [...plan.entries.values()].map((entry) => reportOpen(entry, teardown, outcome === 'planned'));
+  return { name, authUrl, region, project };
+}
+
+/** One project's share of the report. Only a listing, never an answer to a write, makes anything `done`. */
+export function reportOn(
+  teardown: Teardown,
+  planned: boolean,
+): Pick<Report, 'resources' | 'unchecked' | 'skipped' | 'notes'> {
+  const { plan, ledger, observer } = teardown;
+  const open = [...plan.entries.values()].map((entry) => reportOpen(entry, teardown, planned));
   return {
-    ...emptyReport(outcome, reason),
-    resources: [...open, ...ledger.closed().flatMap(reportClosed)].sort(order),
+    resources: [...open, ...(planned ? [] : ledger.closed().flatMap(reportClosed))].sort(order),
     unchecked: uncheckedServices(teardown),
-    notes: unstoppedCreators(teardown),
     skipped: observer.skipped.filter(({ byUser }) => !byUser).map(({ service, reason }) => ({ service, reason })),
-    target: { type: owner.type, id: owner.id },
-    cloud: { name, authUrl, region, project },
+    notes: unstoppedCreators(teardown),
   };
 }

@@ -94,6 +94,23 @@ export class Teardown {
     this.ledger.restart();
   }
 
+  /** Lists everything afresh and starts the wait anew, after someone else has been at work. */
+  lookAgain(): Promise<void> {
+    return this.inTurn(async () => {
+      this.ledger.restart();
+      await this.listEverything();
+    });
+  }
+
+  hasPart(part: string): boolean {
+    return this.parts.has(part);
+  }
+
+  /** What the `secure` phase has not managed, in words. */
+  unsecured(): string[] {
+    return summarise(this.waits({ phase: 'secure' })).awaiting;
+  }
+
   get hasStuckParts(): boolean {
     return [...this.plan.entries.values()].some(
       (entry) => this.givenUpAt.has(entry.part) && isOutstanding(entry) && prospectOf(entry, this.plan) !== 'hopeless',
@@ -136,6 +153,7 @@ export class Teardown {
       ...summarise(this.waits(request)),
       progress: this.ledger.progressOf(part),
       idleMs: this.ledger.idleMs,
+      remainingMs: Math.min(this.settings.patienceMs - this.ledger.idleMs, Number.MAX_SAFE_INTEGER),
     };
   }
 
@@ -158,7 +176,11 @@ export class Teardown {
     // Polling is narrow, but no write rests on an old listing.
     for (;;) {
       const reads = this.dueJobs(request).flatMap(({ entry }) => entry.reads);
-      const stale = new Set(reads.filter((name) => this.observer.listedAt(name) < this.polledAt && !this.observer.inventory.unread.has(name)));
+      const stale = new Set(
+        reads.filter(
+          (name) => this.observer.listedAt(name) < this.polledAt && !this.observer.inventory.unread.has(name),
+        ),
+      );
       if (stale.size === 0) break;
       await this.list(stale);
     }
@@ -178,7 +200,7 @@ export class Teardown {
   }
 
   /** Whether the latest listing was complete and began after the last write. */
-  private hasProof(): boolean {
+  hasProof(): boolean {
     const complete = this.thoroughAt >= this.polledAt && this.observer.failed.length === 0;
     const planned = this.plan.view.inventory === this.observer.inventory;
     return complete && planned && KIND_NAMES.every((name) => this.observer.listedAt(name) > this.attempts.lastWriteAt);
@@ -196,7 +218,8 @@ export class Teardown {
     return new Set([...watched].filter((name) => this.observer.isDue(name)));
   }
 
-  private replan(): void {
+  /** Judges the latest listings again, as is needed when the owner has learnt something. */
+  replan(): void {
     const failureOf = (resource: Entry['resource']) => this.attempts.get(keyOf(resource))?.failure;
     this.plan = makePlan({
       owner: this.owner,
@@ -215,7 +238,7 @@ export class Teardown {
     }
   }
 
-  private entriesOf(part: string | undefined): Entry[] {
+  entriesOf(part: string | undefined): Entry[] {
     return part === undefined ? [...this.plan.entries.values()] : (this.parts.get(part) ?? []);
   }
 
@@ -232,7 +255,7 @@ export class Teardown {
   }
 
   private isPreparing({ phase }: RoundRequest): boolean {
-    return phase === 'prepare' || phase === 'stop';
+    return phase === 'prepare' || phase === 'secure' || phase === 'stop';
   }
 
   private waits(request: RoundRequest): Wait[] {
@@ -247,6 +270,11 @@ export class Teardown {
     if (this.dueJobs(request).some(({ entry, purpose }) => this.ledger.isNews(entry.key, purpose))) return false;
     const patienceMs = Math.min(this.settings.patienceMs, phase === 'stop' ? WAIT_FOR_STOP_MS : Infinity);
     const impatient = this.ledger.idleMs >= patienceMs;
+    if (
+      phase === 'secure' &&
+      this.jobs(request).some(({ key }) => this.attempts.get(key)?.failure?.verdict === 'hopeless')
+    )
+      return true;
     if (this.isPreparing(request)) return impatient && this.jobs(request).length > 0;
 
     const outstanding = this.entriesOf(part).filter(isOutstanding);

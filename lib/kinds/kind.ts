@@ -15,6 +15,10 @@ export interface Choices {
   destroyFloatingIps: boolean;
   unlock: boolean;
   keep: ReadonlySet<string>;
+  /** Spare whatever is not known to have been made before this time. */
+  madeBefore?: number | undefined;
+  /** From a saved plan: the only action allowed on each resource, by its key. */
+  allowed?: ReadonlyMap<string, Action> | undefined;
 }
 
 /** All that a kind may consult when it judges an item. */
@@ -95,6 +99,8 @@ export interface Kind<Item extends Resource = Resource> {
   fault?(item: Item): string | undefined;
   /** Writes that save other resources from going with the item. */
   protect?(item: Item, view: View): Step[];
+  /** Writes without which its owner could not remove it. */
+  handOver?(item: Item): Step[];
   /** Writes that stop the item running: none if it is stopping, and nothing if it has stopped. */
   stop?(item: Item): Step[] | undefined;
   /** Adds or removes one key of our stamp. */

@@ -145,6 +145,8 @@ export const server: Kind<Server> = {
       },
     })),
 
+  handOver: unlock,
+
   stop(item) {
     if (!isRunning(item)) return undefined;
     return item.task === 'powering-off' ? [] : [...unlock(item), action(item, 'power it off', { 'os-stop': null })];

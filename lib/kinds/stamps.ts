@@ -15,8 +15,9 @@ export function valuesOf({ tags, metadata }: Resource, key: string): string[] {
 export const stampsOn = (resource: Resource): string[] => valuesOf(resource, STAMP);
 
 /** Why the user wants this very resource kept, if they do. */
-export function keptBecause(resource: Resource, { keep }: Choices): string | undefined {
+export function keptBecause(resource: Resource, { keep, madeBefore }: Choices): string | undefined {
   if (keep.has(resource.id)) return 'named by --keep';
   if (resource.tags.includes(KEEP) || valuesOf(resource, KEEP).length > 0) return `marked ${KEEP}`;
-  return undefined;
+  if (madeBefore === undefined || (resource.createdAt ?? Infinity) <= madeBefore) return undefined;
+  return resource.createdAt === undefined ? 'its age is unknown' : 'newer than --older-than';
 }

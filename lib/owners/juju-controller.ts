@@ -4,8 +4,24 @@ import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED, stampedContr
 import { judgeModel, modelsIn, stampFinding } from './juju-models.js';
 import type { Finding, Judgement, Owner } from './owner.js';
 
-/** A Juju controller with every model that names it, known by their marks alone. Each model is a part. */
-export function jujuController(controllerUuid: string, knownModels: ReadonlySet<string> = new Set()): Owner {
+/** What is known beyond the marks. It may change during the run. */
+export interface ControllerFacts {
+  /** The models that the controller says it hosts. */
+  hosted: ReadonlySet<string>;
+  /** The models that the client files list under it, which may be out of date. */
+  cached: ReadonlySet<string>;
+  /** The models that the controller says have moved to another. */
+  migrated: Set<string>;
+  /** What the controller holds the only credentials for, if that means that it must stay. */
+  neededFor?: string;
+}
+
+/** A Juju controller with every model that names it. Each model is a part. */
+export function jujuController(
+  controllerUuid: string,
+  facts?: ControllerFacts,
+  knownModels: ReadonlySet<string> = new Set(),
+): Owner {
   const namesController = (resource: Resource): boolean => !!marksOf(resource)?.controllers.includes(controllerUuid);
 
   function judge(resources: readonly Resource[]): Judgement {
@@ -18,14 +34,22 @@ export function jujuController(controllerUuid: string, knownModels: ReadonlySet<
         [...stampedControllers(resource), ...stampsOn(resource)].includes(controllerUuid),
       );
       if (model.uuid === controllerUuid && model.marked.length === 0) continue;
-      if (!model.controllers.has(controllerUuid) && !stamped && !knownModels.has(model.uuid)) continue;
+      const cached = facts?.cached.has(model.uuid) && model.controllers.size === 0;
+      const known = cached || knownModels.has(model.uuid) || facts?.hosted.has(model.uuid);
+      if (!model.controllers.has(controllerUuid) && !stamped && !known) continue;
+      const staysBecause = facts?.migrated.has(model.uuid)
+        ? `model ${model.uuid} has been migrated, as its old controller says`
+        : facts?.neededFor && model.marked.some(({ resource }) => isControllerServer(resource))
+          ? `the controller holds the only credentials for ${facts.neededFor}; --force removes it all the same`
+          : undefined;
       for (const finding of judgeModel(model, controllerUuid, false)) {
         const { resource } = finding;
-        findings.push({ ...finding, stamp: !namesController(resource), creator: isControllerServer(resource) });
+        if (staysBecause) findings.push({ ...finding, verdict: 'doubtful', reason: staysBecause });
+        else findings.push({ ...finding, stamp: !namesController(resource), creator: isControllerServer(resource) });
       }
     }
     for (const resource of models.get(controllerUuid)?.stamped ?? []) {
-      findings.push(stampFinding(resource, controllerUuid, controllerUuid));
+      findings.push(stampFinding(resource, controllerUuid));
     }
     for (const resource of resources) {
       if (!namesController(resource) || marksOf(resource)!.models.length > 0) continue;
@@ -47,7 +71,7 @@ export function jujuController(controllerUuid: string, knownModels: ReadonlySet<
     disowns,
     pinnedTo(resources) {
       const parts = judge(resources).findings.map(({ part }) => part);
-      return jujuController(controllerUuid, new Set(parts.filter((part) => part !== controllerUuid)));
+      return jujuController(controllerUuid, facts, new Set(parts.filter((part) => part !== controllerUuid)));
     },
   };
 }

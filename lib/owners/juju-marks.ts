@@ -4,7 +4,7 @@ import type { Stamp } from './owner.js';
 import { UUID } from './uuid.js';
 
 /** `juju-C-M`, `juju-C-M-N` and `juju-C-M-global`. The first 2.0 builds left out `C`. */
-const GROUP_NAME = new RegExp(`^juju-(?:(?<controller>${UUID})-)?(?<model>${UUID})(?:-(?:\\d+|global))?$`);
+const GROUP_NAME = new RegExp(`^juju-(?:(?<controller>${UUID})-)?(?<model>${UUID})(?:-(?:(?<machine>\\d+)|global))?$`);
 const PORT_NAME = new RegExp(`^juju-(?<model>${UUID})-[a-z0-9]{8}$`);
 
 const MODEL_KEY = 'juju-model-uuid';
@@ -68,6 +68,15 @@ const remembered = new WeakMap<Resource, Marks | undefined>();
 export function marksOf(resource: Resource): Marks | undefined {
   if (!remembered.has(resource)) remembered.set(resource, read(resource));
   return remembered.get(resource);
+}
+
+/** The number of the machine that a marked server or group is for. */
+export function machineOf({ kind, name, metadata }: Resource): string | undefined {
+  if (kind === 'security-group') return GROUP_NAME.exec(name)?.groups?.machine;
+  if (kind !== 'server') return undefined;
+  // The bootstrap server and those of early 2.x lack the key.
+  const id = metadata['juju-machine-id'];
+  return (id === undefined ? /^juju-.+-(\d+)$/.exec(name) : /(?:^|-)machine-(\d+)$/.exec(id))?.[1];
 }
 
 export const isControllerServer = ({ kind, metadata }: Resource): boolean =>

@@ -2,7 +2,7 @@ import { describe, type Resource } from '../kinds/resources.js';
 import { isRunning } from '../kinds/server.js';
 import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED } from './juju-marks.js';
 import { judgeModel, migration, modelsIn, type ModelTraces } from './juju-models.js';
-import type { Judgement, Owner } from './owner.js';
+import type { Finding, Judgement, Owner } from './owner.js';
 
 export interface ModelTarget {
   modelUuid: string;
@@ -12,12 +12,38 @@ export interface ModelTarget {
   force?: boolean | undefined;
 }
 
-const onlyController = (model: ModelTraces | undefined): string | undefined =>
+export const onlyController = (model: ModelTraces | undefined): string | undefined =>
   model?.controllers.size === 1 ? [...model.controllers][0] : undefined;
 
-/** One Juju model, known by its marks alone. */
+/** Why nothing of this model may be touched from the cloud's side. */
+export function modelRefusal(
+  { controllerUuid, force }: ModelTarget,
+  model: ModelTraces,
+  controller: string | undefined,
+  findings: Finding[],
+  resources: readonly Resource[],
+): string | undefined {
+  if (!controllerUuid && [...model.controllers].some((named) => named !== controller)) {
+    return `It seems that ${migration(model)}. It may be alive elsewhere. To remove only what names one controller, give the model's UUID and --controller-uuid.`;
+  }
+  if (!controller || force || findings.every(({ verdict }) => verdict === 'theirs')) return undefined;
+  const running = resources.find(
+    (one) =>
+      one.kind === 'server' && isControllerServer(one) && isRunning(one) && marksOf(one)?.controllers[0] === controller,
+  );
+  return (
+    running &&
+    `The model's controller is running on ${describe(running)}, and this would go behind its back. Give the model's name instead, or --force.`
+  );
+}
+
+/**
+ * One Juju model.
+ *
+ * @param pinnedController The controller that it is known to belong to. Unlike `controllerUuid`, this takes no side.
+ */
 export function jujuModel(target: ModelTarget, pinnedController?: string): Owner {
-  const { modelUuid, controllerUuid, force } = target;
+  const { modelUuid, controllerUuid } = target;
 
   function judge(resources: readonly Resource[]): Judgement {
     const model = modelsIn(resources).get(modelUuid);
@@ -34,26 +60,8 @@ export function jujuModel(target: ModelTarget, pinnedController?: string): Owner
           `To remove the controller and all its models, run: unmoor kill-controller ${uuid}`,
       );
     }
-    if (!controllerUuid && model.controllers.size > 1) {
-      return refuse(
-        `It seems that ${migration(model)}. It may be alive under one of them. ` +
-          'To remove only what names one controller, give --controller-uuid.',
-      );
-    }
-    const running = resources.find(
-      (resource) =>
-        resource.kind === 'server' &&
-        isControllerServer(resource) &&
-        isRunning(resource) &&
-        marksOf(resource)?.controllers[0] === controller,
-    );
-    if (controller && running && !force && findings.some(({ verdict }) => verdict !== 'theirs')) {
-      return refuse(
-        `The model's controller is running on ${describe(running)}, and this would go behind its back. ` +
-          'Run juju destroy-model first, or give --force.',
-      );
-    }
-    return { findings, refusals: [] };
+    const refusal = modelRefusal(target, model, controller, findings, resources);
+    return { findings, refusals: refusal ? [refusal] : [] };
   }
 
   return {
@@ -64,7 +72,7 @@ export function jujuModel(target: ModelTarget, pinnedController?: string): Owner
     judge,
     disowns,
     // Without this, a model that finished migrating during the run would look like ours again.
-    pinnedTo: (resources) => jujuModel(target, onlyController(modelsIn(resources).get(modelUuid))),
+    pinnedTo: (resources) => jujuModel(target, pinnedController ?? onlyController(modelsIn(resources).get(modelUuid))),
   };
 }
 

@@ -2,6 +2,7 @@ import type { Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
 import { disowns, marksOf, stampedControllers, type Marks } from './juju-marks.js';
 import type { Finding } from './owner.js';
+import { isUuid } from './uuid.js';
 
 /** All that one project shows of one model. */
 export interface ModelTraces {
@@ -26,16 +27,19 @@ export function modelsIn(resources: readonly Resource[]): Map<string, ModelTrace
       for (const controller of marks!.controllers) traces.controllers.add(controller);
     }
     if (marks) continue;
-    for (const uuid of stampsOn(resource)) if (!disowns(resource, uuid)) tracesOf(uuid).stamped.push(resource);
+    // A machine's stamp is `M:N`.
+    for (const uuid of new Set(stampsOn(resource).map((stamp) => stamp.replace(/:\d+$/, '')))) {
+      if (isUuid(uuid) && !disowns(resource, uuid)) tracesOf(uuid).stamped.push(resource);
+    }
   }
   return models;
 }
 
-export const stampFinding = (resource: Resource, part: string, ownerId: string): Finding => ({
+export const stampFinding = (resource: Resource, part: string): Finding => ({
   resource,
   part,
   verdict: 'stamped',
-  reason: `stamped unmoor-claim=${ownerId} before its link was cut`,
+  reason: `stamped unmoor-claim=${stampsOn(resource).find((stamp) => stamp.startsWith(part))} before its link was cut`,
 });
 
 export const migration = ({ uuid, controllers }: ModelTraces): string =>
@@ -71,7 +75,7 @@ export function judgeModel(model: ModelTraces, controller: string | undefined, t
     ...model.stamped.map((resource): Finding => {
       const sides = stampedControllers(resource);
       const ours = controller && sides.length > 0 ? sides.includes(controller) : !migrated;
-      if (ours) return stampFinding(resource, part, part);
+      if (ours) return stampFinding(resource, part);
       return { resource, part, verdict: 'theirs', reason: `its stamp does not name controller ${controller}` };
     }),
   ];

@@ -18,6 +18,8 @@ export interface Finding {
   stamp?: boolean;
   /** It makes new resources, so it is stopped first and its part goes last. */
   creator?: boolean;
+  /** Data that simply stays unless the user asks, instead of forcing a choice. */
+  optional?: boolean;
 }
 
 export interface Judgement {

@@ -45,7 +45,7 @@ export const viewOf = ({ inventory, choices, failureOf }: ClaimInput, claims: Cl
 export const ownResources = ({ inventory, projectId }: Pick<ClaimInput, 'inventory' | 'projectId'>): Resource[] =>
   [...inventory.everything()].filter((resource) => resource.projectId === projectId);
 
-function fromFinding({ resource, part, verdict, reason, stamp, creator }: Finding, input: ClaimInput): Claim {
+function fromFinding({ resource, part, verdict, reason, stamp, creator, optional }: Finding, input: ClaimInput): Claim {
   if (verdict === 'theirs' || verdict === 'doubtful') {
     return { resource, part, reason, action: 'keep', unfinished: verdict === 'doubtful' };
   }
@@ -53,6 +53,7 @@ function fromFinding({ resource, part, verdict, reason, stamp, creator }: Findin
   // The only data that we ever stamp is a root volume, which goes with its server.
   if (!kindOf(resource).data || verdict === 'stamped' || input.choices.storage === 'destroy') return claim;
   if (input.choices.storage === 'release') return { ...claim, action: 'release' };
+  if (optional) return { resource, part, action: 'keep', reason: `${reason}; data goes only with --destroy-storage` };
   const undecided = `${reason}, but neither --destroy-storage nor --release-storage was given`;
   return { resource, part, reason: undecided, action: 'keep', unfinished: true, needsChoice: true };
 }

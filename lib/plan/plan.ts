@@ -4,6 +4,7 @@ import type { Hold, Obstacle, Step, View } from '../kinds/kind.js';
 import { describe, keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
 
 import { takeClaims, viewOf, type Claim, type ClaimInput, type Claims } from './claims.js';
+import { limitTo } from './limit.js';
 import { spare } from './spare.js';
 import { stampsByRemoval } from './stamping.js';
 
@@ -40,9 +41,10 @@ export interface PlanInput extends ClaimInput {
 /** Inventory and owner to: free now, waiting on what, kept. The dry run, the run and its explanation all read this. */
 export function makePlan(input: PlanInput): Plan {
   const taken = takeClaims(input);
-  const claims = spare(taken.claims, viewOf(input, taken.claims));
+  const claims = limitTo(input.choices.allowed, spare(taken.claims, viewOf(input, taken.claims)));
   const view = viewOf(input, claims);
-  for (const key of taken.stamped) {
+  // A sweep spares things only for now, so their stamps stay.
+  for (const key of input.choices.madeBefore === undefined ? taken.stamped : []) {
     const claim = claims.get(key)!;
     if (claim.action !== 'delete' && !claim.unfinished) claims.set(key, { ...claim, reprieved: true });
   }
@@ -91,7 +93,7 @@ export function makePlan(input: PlanInput): Plan {
     const prepare = [...(stamps.get(key) ?? []), ...protect];
     entries.set(key, { ...claim, key, standing: standingOf(claim), prepare, reads: readsOf(claim) });
   }
-  return { entries, view, refusals: [...taken.refusals, ...refusalsIn([...entries.values()], view)] };
+  return { entries, view, refusals: [...taken.refusals, ...refusalsIn([...entries.values()])] };
 }
 
 function unreadStanding(kinds: KindName[], inventory: Inventory): Standing | undefined {
@@ -104,7 +106,7 @@ function unreadStanding(kinds: KindName[], inventory: Inventory): Standing | und
   return undefined;
 }
 
-function refusalsIn(entries: Entry[], { inventory, choices }: View): string[] {
+function refusalsIn(entries: Entry[]): string[] {
   const refusals = entries.flatMap(({ resource, standing }) =>
     standing.is === 'left' && standing.refuses ? [`Cannot delete ${describe(resource)}: ${standing.why}.`] : [],
   );
@@ -114,12 +116,6 @@ function refusalsIn(entries: Entry[], { inventory, choices }: View): string[] {
       `Data is at stake: ${data[0]}${data.length > 1 ? ` and ${data.length - 1} more` : ''}. ` +
         'Give --destroy-storage to delete it, or --release-storage to keep it.',
     );
-  }
-  // A mistyped id would spare nothing.
-  const unknown = new Set(choices.keep);
-  if (unknown.size > 0) for (const { id } of inventory.everything()) unknown.delete(id);
-  for (const id of unknown) {
-    refusals.push(`--keep ${id} matches nothing that a teardown could remove here. Give a whole id, not a name.`);
   }
   return refusals;
 }

@@ -1,21 +1,12 @@
 import test from 'ava';
 import { parse } from 'yaml';
-import { createSandbox } from '../../lib/sandbox/index.js';
-import { unmoor, unmoorJson, untilItSays } from '../support/command.js';
+import { PLUGIN, runProgram, unmoor, unmoorJson, untilItSays } from '../support/command.js';
 import { answer } from '../support/in-process.js';
-import { sandboxTenant } from '../support/sandbox-tenant.js';
+import { listeningProject } from '../support/juju-world.js';
 import { addController, addModel, CONTROLLER, entryFor, idsIn, marks, MODEL } from '../support/scene.js';
 
-async function listening(t) {
-  const sandbox = createSandbox({ deleteSeconds: 0 });
-  await sandbox.listen();
-  t.teardown(() => sandbox.close());
-  const writes = () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity');
-  return { ...(await sandboxTenant(sandbox)), writes };
-}
-
 test('kill-controller shows where it is, names each state, and leaves nothing', async (t) => {
-  const { tenant, env, projectId } = await listening(t);
+  const { tenant, env, projectId } = await listeningProject(t);
   const before = await idsIn(tenant);
   await addController(tenant);
   await addModel(tenant, [{ volume: true }]);
@@ -34,7 +25,7 @@ test('kill-controller shows where it is, names each state, and leaves nothing', 
 });
 
 test('any other answer, or none, aborts with no write', async (t) => {
-  const { tenant, env, writes } = await listening(t);
+  const { tenant, env, writes } = await listeningProject(t);
   await addModel(tenant);
   for (const input of ['', 'yes please\n']) {
     const { exitCode, stderr } = await unmoor(t, ['destroy-model', MODEL], env, input);
@@ -45,14 +36,14 @@ test('any other answer, or none, aborts with no write', async (t) => {
 });
 
 test('a run that finds nothing says where it looked', async (t) => {
-  const { env } = await listening(t);
+  const { env } = await listeningProject(t);
   const { exitCode, stdout } = await unmoor(t, ['destroy-model', MODEL.toUpperCase()], env);
   t.is(exitCode, 0);
   t.regex(stdout, new RegExp(`nothing found in project ${env.OS_PROJECT_NAME}, region RegionOne`));
 });
 
 test('a dry run exits 0, 1 where the real run would refuse, and 3 with an unchecked service', async (t) => {
-  const { tenant, env, sandbox, writes } = await listening(t);
+  const { tenant, env, sandbox, writes } = await listeningProject(t);
   const [{ volume }] = (await addModel(tenant, [{ volume: true }])).machines;
   const dryRun = (...flags) => unmoor(t, ['destroy-model', MODEL, '--dry-run', ...flags], env);
   t.is((await dryRun('--release-storage')).exitCode, 0);
@@ -65,7 +56,7 @@ test('a dry run exits 0, 1 where the real run would refuse, and 3 with an unchec
 });
 
 test('a hostile name stays text in every format', async (t) => {
-  const { tenant, env } = await listening(t);
+  const { tenant, env } = await listeningProject(t);
   const name = 'a\u001b[2J\nDone\u009b\u202e$(id)';
   const server = await tenant.server({ name, metadata: marks(), locked: true });
   const run = (format) => unmoor(t, ['destroy-model', MODEL, '--no-prompt', '--format', format], env);
@@ -81,7 +72,7 @@ test('a hostile name stays text in every format', async (t) => {
 
 for (const [signal, code] of Object.entries({ SIGINT: 130, SIGTERM: 143 })) {
   test(`${signal} prints the report so far and exits ${code}`, async (t) => {
-    const { tenant, env } = await listening(t);
+    const { tenant, env } = await listeningProject(t);
     const { baseGroup, servers } = await addModel(tenant);
     await tenant.port({ groups: [baseGroup] });
     const running = unmoor(t, ['destroy-model', MODEL, '-y', '--format', 'json'], env);
@@ -108,6 +99,8 @@ test('with no cloud to log in to, the JSON report says why', async (t) => {
 for (const args of [
   [],
   ['destroy-model'],
+  ['destroy-model', 'web', '-t0'],
+  ['remove-machine', '01'],
   ['destroy-model', MODEL, '--destroy-storage', '--release-storage'],
   ['destroy-model', MODEL, '--patience', '5'],
   ['destroy-model', MODEL, '--controller-uuid', ''],
@@ -117,3 +110,9 @@ for (const args of [
     t.like(await unmoor(t, args), { exitCode: 2, stdout: '' });
   });
 }
+
+test('juju-unmoor describes itself and gives help, as a Juju plugin must', async (t) => {
+  const plugin = (flag) => runProgram(t, [process.execPath, PLUGIN, flag]);
+  t.regex((await plugin('--description')).stdout, /^Removes .*\n$/);
+  t.regex((await plugin('--help')).stdout, /^Usage: juju unmoor [^]*destroy-model/);
+});

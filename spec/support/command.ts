@@ -20,13 +20,20 @@ export function runProgram(t, argv: string[], env = {}, input = '') {
   return $({ ...options, prefix: 'exec ' })`${argv}`;
 }
 
+export const PLUGIN = MAIN.replace(/main\.js$/, 'juju-unmoor.js');
+
 /** The built command, as a user runs it. */
 export const unmoor = (t, args: string[], env = {}, input = '') =>
   runProgram(t, [process.execPath, MAIN, ...args], env, input);
 
 /** The same with `--format json --yes`, and the report parsed. */
 export async function unmoorJson(t, args: string[], env) {
-  const { exitCode, stdout, stderr } = await unmoor(t, [...args, '--yes', '--format', 'json'], env);
+  const { exitCode, stdout, stderr } = await unmoor(
+    t,
+    [...args, ...(args[0] === 'survey' ? [] : ['--yes']), '--format', 'json'],
+    env,
+  );
+  if (exitCode !== 0) t.log(stderr.split('\n').slice(-8).join('\n'));
   return { exitCode, stderr, report: JSON.parse(stdout) };
 }
 

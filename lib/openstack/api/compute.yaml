@@ -12,6 +12,20 @@ paths:
                 type: object
                 properties:
                   version: { type: object, properties: { version: { type: string } } }
+  /limits:
+    get:
+      responses:
+        '200':
+          description: The project's limits.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  limits:
+                    type: object
+                    properties:
+                      absolute: { type: object, properties: { maxTotalInstances: { type: integer } } }
   /servers/detail:
     get:
       parameters:

@@ -15,6 +15,18 @@ paths:
                   extensions:
                     type: array
                     items: { type: object, required: [alias], properties: { alias: { type: string } } }
+  /v2.0/quotas/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: The project's limits.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  quota: { type: object, additionalProperties: { type: integer } }
   /v2.0/ports:
     get:
       parameters:

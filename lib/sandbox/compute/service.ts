@@ -45,7 +45,8 @@ export const compute: Service = {
     'GET /servers': (call) => listServers(call, ({ id, name }) => ({ id, name })),
     'GET /servers/detail': (call) => listServers(call, (server) => detail(call, server)),
     'GET /servers/:id': (call, id) => ok({ server: detail(call, findServer(call, id)) }),
-    'POST /servers': createServer,
+    'GET /limits': () => ok({ limits: { rate: [], absolute: { maxTotalInstances: 1000 } } }),
+'POST /servers': createServer,
     'PUT /servers/:id': (call, id) => {
       const server = findServer(call, id);
       change(call.cloud, server, { name: fieldsOf<{ name: string }>(call, 'server', fault).name ?? server.name });

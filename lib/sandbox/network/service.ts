@@ -49,7 +49,8 @@ export const network: Service = {
       if (!extension) throw neutronError(404, 'HTTPNotFound', `Extension with alias ${alias} does not exist`);
       return ok({ extension });
     },
-    ...collectionRoutes(networkKind),
+    'GET /v2.0/quotas/:project': () => ok({ quota: { security_group: 1000, port: 10_000, floatingip: 1000 } }),
+...collectionRoutes(networkKind),
     ...collectionRoutes(subnetKind),
     ...collectionRoutes(portKind),
     ...collectionRoutes(trunkKind, subportRoutes),

@@ -1,0 +1,6 @@
+// The heavy part of every teardown command, loaded only when one runs.
+export { controllerChart } from '../statecharts/controller.js';
+export { modelChart } from '../statecharts/model.js';
+export { tearDown } from './tear-down.js';
+export { destroyModelWith, killControllerWith, modelFlags } from './teardowns.js';
+export { atTerminal, reading } from './terminal.js';

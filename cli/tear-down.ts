@@ -1,0 +1,116 @@
+import { formatDuration, LONGEST_TIMER_MS } from '../lib/duration.js';
+import { Operation } from '../lib/engine/operation.js';
+import { emptyReport, type Report } from '../lib/engine/report.js';
+import { UserError } from '../lib/errors.js';
+import { Planning, type Planner, type PlanningOptions } from '../lib/operations/planning.js';
+import type { SavedPlan } from '../lib/plan/saved-plan.js';
+import type { Progress } from '../statecharts/parts.js';
+import { runOperation, type Chart } from '../statecharts/run.js';
+import { DEFAULT_PATIENCE_MS, skippableService, type TeardownOptions } from './teardown-options.js';
+
+/** What the command and the specs hook into, and the library does not promise. */
+export interface Hooks extends Pick<PlanningOptions, 'debug' | 'warn' | 'fetch' | 'askSecret'> {
+  notify?: (progress: Progress) => void;
+}
+
+export interface RunSettings extends TeardownOptions {
+  olderThanMs?: number | undefined;
+}
+
+const flagsOf = ({
+  storage,
+  destroyFloatingIps,
+  keep = [],
+  unlock,
+  skipServices = [],
+  plan,
+}: RunSettings): string[] => [
+  ...(storage ? [`--${storage}-storage`] : []),
+  ...(destroyFloatingIps ? ['--destroy-floating-ips'] : []),
+  ...(unlock ? ['--unlock'] : []),
+  ...keep.flatMap((id) => ['--keep', id]),
+  ...skipServices.flatMap((service) => ['--skip-service', service]),
+  ...(plan === undefined ? [] : ['--plan', plan]),
+];
+
+export function startPlanning(options: RunSettings, hooks: Hooks, signal?: AbortSignal, saved?: SavedPlan): Planning {
+  const { cloud, region, env = process.env, storage, olderThanMs } = options;
+  const settings = {
+    choices: {
+      storage,
+      destroyFloatingIps: options.destroyFloatingIps ?? false,
+      unlock: options.unlock ?? false,
+      keep: new Set(options.keep),
+      madeBefore: olderThanMs === undefined ? undefined : Date.now() - olderThanMs,
+      allowed: saved?.allowed,
+    },
+    skip: (options.skipServices ?? []).map(skippableService),
+    patienceMs: options.patienceMs ?? DEFAULT_PATIENCE_MS,
+    warn: (line: string) => hooks.warn?.(line),
+  };
+  return new Planning({ ...hooks, cloud, region, env, signal, settings, flags: flagsOf(options) });
+}
+
+/** Plans a teardown and runs it. Whatever the user can act on ends up in the report. */
+export async function tearDown(planner: Planner, chart: Chart, options: RunSettings, hooks: Hooks): Promise<Report> {
+  const { deadlineMs, signal = new AbortController().signal } = options;
+  const began = performance.now();
+
+  // Until there is a plan, an interruption or the deadline simply ends the requests. After that the chart sees to it.
+  const unplanned = new AbortController();
+  const interrupt = (): void => unplanned.abort();
+  const overdue = (): void =>
+    unplanned.abort(
+      new UserError(`The deadline of ${formatDuration(deadlineMs!)} passed before anything was changed.`),
+    );
+  const timer = setTimeout(overdue, Math.min(deadlineMs ?? Infinity, LONGEST_TIMER_MS));
+  signal.addEventListener('abort', interrupt);
+  let planning: Planning | undefined;
+  let operation: Operation;
+  try {
+    signal.throwIfAborted();
+    const saved =
+      options.plan === undefined
+        ? undefined
+        : await (await import('../lib/plan/saved-plan.js')).readSavedPlan(options.plan);
+    planning = startPlanning(options, hooks, unplanned.signal, saved);
+    const arrangement = await planner(planning);
+    unplanned.signal.throwIfAborted();
+    operation = new Operation(arrangement);
+    if (saved) (arrangement.refusals ??= []).unshift(...saved.mismatch(operation.report('planned')));
+  } catch (thrown) {
+    await planning?.close();
+    if (signal.aborted) return emptyReport('interrupted', 'interrupted');
+    const error: unknown = unplanned.signal.aborted ? unplanned.signal.reason : thrown;
+    if (error instanceof UserError) return emptyReport('failed', error.message);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', interrupt);
+  }
+
+  let report: Report;
+  try {
+    report = await runOperation(operation, chart, {
+      dryRun: options.dryRun ?? false,
+      deadlineMs,
+      spentMs: performance.now() - began,
+      signal,
+      confirm: async (plan) => !options.confirm || (await options.confirm(plan)) === true,
+      notify: (progress) => hooks.notify?.(progress),
+    });
+  } finally {
+    await planning.close();
+  }
+  try {
+    if (report.states.length > 0) await operation.arrangement.finish?.(report);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return {
+      ...report,
+      outcome: 'failed',
+      reason: `but local files could not be updated: ${error.message.replace(/\.$/, '')}`,
+    };
+  }
+  return report;
+}

@@ -1,0 +1,92 @@
+import type { Report } from '../engine/report.js';
+import type { Teardown } from '../engine/teardown.js';
+import { UserError } from '../errors.js';
+import { JujuError, type ControllerApi, type HostedModel } from '../juju/api/index.js';
+import { cloudFromSpec, type CloudSpec, type JujuStore, type StoredController } from '../juju/store/index.js';
+import type { Cloud } from '../openstack/cloud.js';
+import type { Owner } from '../owners/owner.js';
+import { orJujuError } from './juju-contact.js';
+import { uncheckedModel } from './juju-destroy-model.js';
+import type { Planning } from './planning.js';
+
+/** The cloud that the controller itself runs on. */
+export async function controllerCloud(
+  planning: Planning,
+  store: JujuStore,
+  controller: StoredController,
+  spec: () => Promise<CloudSpec | JujuError | undefined>,
+): Promise<Cloud> {
+  const { cloud, region, env } = planning.options;
+  const { name, cloudType } = controller;
+  if (cloudType && cloudType !== 'openstack') {
+    throw new UserError(
+      `Controller ${name} is not on OpenStack (it is on ${cloudType}), so unmoor cannot check it. Use juju for it.`,
+    );
+  }
+  if (cloud !== undefined) return planning.userCloud();
+  let config = await store.cloudOf(controller);
+  if (!config) {
+    const answer = await spec();
+    if (!answer || answer instanceof JujuError) {
+      throw new UserError(
+        `Neither controller ${name} nor bootstrap-config.yaml gives credentials for its cloud. Give --os-cloud.`,
+      );
+    }
+    config = await cloudFromSpec(answer, env);
+  }
+  if (region !== undefined && config.region !== undefined && region !== config.region) {
+    throw new UserError(`Controller ${name} is in region ${config.region}, not ${region}.`);
+  }
+  return planning.logIn(config);
+}
+
+export interface HostedSites {
+  /** The projects and regions other than the controller's own. */
+  sites: Teardown[];
+  /** OpenStack models whose cloud we could not reach. */
+  unreached: Report['unchecked'];
+  /** Models on other kinds of cloud, for which we have only the controller's word. */
+  elsewhere: HostedModel[];
+}
+
+const placeKey = ({ projectId, session }: Cloud): string => `${projectId} ${session.region}`;
+
+/** Logs in wherever the hosted models are. This comes first, since a model's credentials go with it. */
+export async function hostedSites(
+  planning: Planning,
+  api: ControllerApi,
+  models: HostedModel[],
+  home: Cloud,
+  owner: Owner,
+): Promise<HostedSites> {
+  const found: HostedSites = { sites: [], unreached: [], elsewhere: [] };
+  const specs = models.length > 0 ? await orJujuError(api.cloudSpecs()) : new Map<string, CloudSpec>();
+  const places = new Set([placeKey(home)]);
+  const visits = new Map<string, Promise<void>>();
+
+  async function visit(spec: CloudSpec): Promise<void> {
+    const cloud = await planning.logIn(await cloudFromSpec(spec, planning.options.env));
+    if (places.has(placeKey(cloud))) return;
+    found.sites.push(await planning.site(cloud, owner));
+    places.add(placeKey(cloud));
+  }
+
+  for (const model of models) {
+    const spec = specs instanceof JujuError ? specs : specs.get(model.uuid);
+    if (model.type === 'caas' || (spec && !(spec instanceof JujuError) && spec.type !== 'openstack')) {
+      found.elsewhere.push(model);
+    } else if (!spec || spec instanceof JujuError) {
+      found.unreached.push(
+        uncheckedModel(model.name, `the controller does not give its cloud${spec ? `: ${spec.message}` : ''}`),
+      );
+    } else {
+      const key = JSON.stringify(spec);
+      if (!visits.has(key)) visits.set(key, visit(spec));
+      await visits.get(key)!.catch((error: unknown) => {
+        if (!(error instanceof UserError)) throw error;
+        found.unreached.push(uncheckedModel(model.name, error.message));
+      });
+    }
+  }
+  return found;
+}

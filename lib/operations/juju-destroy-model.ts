@@ -1,0 +1,107 @@
+import type { Report } from '../engine/report.js';
+import type { Teardown } from '../engine/teardown.js';
+import { UserError } from '../errors.js';
+import { JujuError, type Force } from '../juju/api/index.js';
+import { jujuModel } from '../owners/juju-model.js';
+import { modelsIn } from '../owners/juju-models.js';
+import { ownResources } from '../plan/claims.js';
+import { orJujuError } from './juju-contact.js';
+import { blockRefusal, countdown, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
+import { findModel, type FoundModel } from './juju-model-lookup.js';
+import type { Planner } from './planning.js';
+
+export const STORAGE_REFUSAL = 'Give --destroy-storage to delete it, or --release-storage to keep it.';
+
+export const hasTrace = (site: Teardown, modelUuid: string): boolean =>
+  modelsIn(ownResources({ inventory: site.observer.inventory, projectId: site.cloud.projectId })).has(modelUuid);
+
+export const uncheckedModel = (name: string, reason: string): Report['unchecked'][number] => ({
+  service: 'juju',
+  reason: `model ${name}: ${reason}`,
+  accepted: false,
+});
+
+/** Where we only guessed the project, finding nothing there proves nothing. */
+export function doubtsAboutPlace(
+  model: FoundModel,
+  site: Teardown,
+): { refusals: string[]; unchecked: Report['unchecked'] } {
+  const { name, uuid, live, disowned, placeIsGuess } = model;
+  const project = `project ${site.cloud.session.project.name}`;
+  if (!placeIsGuess || disowned || hasTrace(site, uuid)) return { refusals: [], unchecked: [] };
+  if (!live)
+    return { refusals: [], unchecked: [uncheckedModel(name, `it has no trace in ${project}, and may be in another`)] };
+  const refusal = `Model ${name} has machines, but ${project} shows nothing of it. Give --os-cloud for its own project.`;
+  return { refusals: live.status.instanceIds.length > 0 ? [refusal] : [], unchecked: [] };
+}
+
+/** `destroy-model NAME`: the controller destroys the model, and we remove what it leaves. */
+export const destroyNamedModel =
+  (argument: string, force: Force): Planner =>
+  async (planning) => {
+    const { choices, patienceMs } = planning.options.settings;
+    const model = await findModel(planning, argument, force.force);
+    const { store, controller, name, uuid, live, notes } = model;
+    if (model.isControllerModel) {
+      throw new UserError(
+        `${name} is the controller's own model. To remove the controller, run: unmoor destroy-controller ${controller.name} (or kill-controller)`,
+      );
+    }
+    const site = await planning.site(model.cloud, jujuModel({ modelUuid: uuid, force: true }, controller.uuid));
+    const { refusals, unchecked } = doubtsAboutPlace(model, site);
+    let liaison: JujuLiaison | undefined;
+
+    if (live) {
+      const { api, status } = live;
+      // If we may not list the blocks, the request itself is refused.
+      const blocks = await orJujuError(api.modelBlocks(uuid));
+      if (Array.isArray(blocks) && blocks.length > 0) refusals.push(blockRefusal(name, blocks));
+      if (site.plan.refusals.length === 0) {
+        if (status.detachableStorage > 0 && !choices.storage)
+          refusals.push(`Model ${name} has storage. ${STORAGE_REFUSAL}`);
+        refusals.push(...refusalOver(wouldTake([site])));
+      }
+      notes.push(`Controller ${controller.name} is asked to destroy the model first. We then remove what it leaves.`);
+      liaison = new JujuLiaison({
+        controllerName: controller.name,
+        manner: force.force ? 'forced' : 'cooperative',
+        patienceMs: force.timeoutMs ?? patienceMs,
+        notes,
+        objections: () => wouldTake([site]),
+        async request() {
+          const error = await orJujuError(api.destroyModel(uuid, { ...force, storage: choices.storage }));
+          if (error instanceof JujuError && error.meaning !== 'not-found') throw error;
+        },
+        async poll() {
+          const now = (await api.modelStatus([uuid])).get(uuid)!;
+          // An ordinary user loses the right to ask when the model goes. Their list of models then tells.
+          if (now instanceof JujuError && now.meaning === 'unauthorized' && !api.superuser) {
+            if (!(await api.listModels()).some((one) => one.uuid === uuid)) return [];
+          }
+          return countdown(name, now);
+        },
+      });
+    }
+
+    return {
+      target: { type: 'model', id: uuid, name },
+      sites: [site],
+      liaison,
+      refusals,
+      notes,
+      unchecked,
+      resume: [planning.resume(site, ['destroy-model', uuid, '--force'])],
+      async finish(report) {
+        if (mayForget(report, force.force)) await store.forgetModels(controller.name, [uuid]);
+      },
+    };
+  };
+
+/** A client entry goes after a verified teardown. --force also lets it go when only a model is unchecked. */
+export function mayForget({ outcome, states, resources, unchecked }: Report, force: boolean | undefined): boolean {
+  if (outcome === 'done') return true;
+  const onlyModels = unchecked.length > 0 && unchecked.every(({ service, accepted }) => accepted || service === 'juju');
+  const verified =
+    outcome === 'stuck' && states.at(-2) === 'verifying' && resources.every(({ result }) => result === 'done');
+  return !!force && onlyModels && verified;
+}

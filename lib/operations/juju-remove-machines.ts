@@ -1,0 +1,95 @@
+import { JujuError, type Force } from '../juju/api/index.js';
+import { jujuMachines, type MachinesTarget } from '../owners/juju-machines.js';
+import { byMarks } from './by-marks.js';
+import { orJujuError } from './juju-contact.js';
+import { doubtsAboutPlace } from './juju-destroy-model.js';
+import { blockRefusal, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
+import { findModel } from './juju-model-lookup.js';
+import type { Planner } from './planning.js';
+
+export interface MachineRemoval extends Force {
+  keep?: boolean | undefined;
+}
+
+export const removeMachinesByMarks = (target: MachinesTarget, flags: string[]): Planner =>
+  byMarks(jujuMachines(target), ['remove-machine', ...target.ids, '-m', target.modelUuid, ...flags]);
+
+/** `remove-machine` in a named model: the controller removes the machines, and we remove what it leaves of them. */
+export const removeNamedMachines =
+  (ids: string[], argument: string | undefined, removal: MachineRemoval): Planner =>
+  async (planning) => {
+    const model = await findModel(planning, argument, removal.force);
+    const { controller, name, uuid, live, notes } = model;
+    const machines = live && (await orJujuError(live.api.machines(uuid)));
+    const known = ids.filter((id) => !(machines instanceof Map) || machines.has(id));
+    const withheld = new Map<string, string>();
+    const target: MachinesTarget = {
+      modelUuid: uuid,
+      ids,
+      force: true,
+      keepInstance: removal.keep,
+      byController: !!live,
+      withheld,
+      instanceIds: new Map(machines instanceof Map ? [...machines].map(([id, one]) => [id, one.instanceId]) : []),
+    };
+    const site = await planning.site(model.cloud, jujuMachines(target, controller.uuid));
+    const { refusals, unchecked } = doubtsAboutPlace(model, site);
+    let liaison: JujuLiaison | undefined;
+
+    if (!live && ids.some((id) => id.includes('/'))) refusals.push('Only the controller can remove a container.');
+    for (const id of ids.filter((one) => !known.includes(one))) notes.push(`Model ${name} has no machine ${id}.`);
+    if (live && known.length > 0) {
+      const { api } = live;
+      const blocks = await orJujuError(api.modelBlocks(uuid));
+      const binding = Array.isArray(blocks) ? blocks.filter((block) => block !== 'destroy-model') : [];
+      if (binding.length > 0) refusals.push(blockRefusal(name, binding));
+      const preview = await orJujuError(api.previewMachines(uuid, known, removal));
+      for (const [id, answer] of preview instanceof Map ? preview : []) {
+        if (answer instanceof JujuError) refusals.push(`Juju will not remove machine ${id}: ${answer.message}`);
+        else if (answer.units.length > 0 && !removal.force) {
+          refusals.push(
+            `Juju will not remove machine ${id}: it has ${answer.units.join(', ')}. To remove them too, give --force.`,
+          );
+        } else if (answer.units.length + answer.destroyedStorage.length > 0) {
+          notes.push(`With machine ${id}, Juju removes ${[...answer.units, ...answer.destroyedStorage].join(', ')}.`);
+        }
+      }
+      if (site.plan.refusals.length === 0) refusals.push(...refusalOver(wouldTake([site])));
+      notes.push(`Controller ${controller.name} is asked to remove the machines first. We then remove what it leaves.`);
+      liaison = new JujuLiaison({
+        controllerName: controller.name,
+        manner: removal.force ? 'forced' : 'cooperative',
+        patienceMs: planning.options.settings.patienceMs,
+        notes,
+        objections: () => wouldTake([site]),
+        async request() {
+          for (const [id, error] of await api.destroyMachines(uuid, known, removal)) {
+            if (error?.meaning === 'blocked' || error?.meaning === 'migrated') throw error;
+            if (error && error.meaning !== 'not-found')
+              withheld.set(id, `Juju will not remove machine ${id}: ${error.message}`);
+          }
+        },
+        async poll() {
+          const now = await api.machines(uuid);
+          return known.filter((id) => now.has(id) && !withheld.has(id)).map((id) => `Juju is removing machine ${id}`);
+        },
+      });
+    }
+
+    const onCloud = ids.filter((id) => !id.includes('/'));
+    const resumable = onCloud.length > 0 && !removal.keep;
+    return {
+      target: { type: site.owner.type, id: site.owner.id, name: `${ids.join(', ')} of ${name}` },
+      sites: [site],
+      liaison,
+      refusals,
+      notes,
+      unchecked,
+      resume: resumable ? [planning.resume(site, ['remove-machine', ...onCloud, '-m', uuid, '--force'])] : [],
+      finish(report) {
+        const failed = withheld.size > 0 && report.outcome !== 'interrupted';
+        if (failed) Object.assign(report, { outcome: 'failed', reason: [...withheld.values()].join('; ') });
+        return Promise.resolve();
+      },
+    };
+  };

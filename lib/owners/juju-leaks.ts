@@ -1,0 +1,50 @@
+import type { Resource } from '../kinds/resources.js';
+import { assessModels, type Assessment, type KnownControllers } from './juju-life.js';
+import { disowns, jujuStamp, machineOf, RELEASED } from './juju-marks.js';
+import { judgeModel } from './juju-models.js';
+import type { Finding, Owner } from './owner.js';
+
+function ofDeadModel({ model, reason, word }: Assessment): Finding[] {
+  return judgeModel(model, [...model.controllers][0], false).map((finding): Finding => {
+    const { resource, verdict } = finding;
+    const spared = (why: string): Finding => ({ ...finding, verdict: 'theirs', reason: why });
+    if (verdict === 'theirs' || verdict === 'doubtful') return spared(finding.reason);
+    if (resource.kind === 'port' && resource.deviceId) return spared(`it is bound to ${resource.deviceId}`);
+    const isData = resource.kind === 'volume' || resource.kind === 'snapshot';
+    if (isData && word?.is !== 'gone') return spared("data goes only on its controller's own word");
+    return { ...finding, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };
+  });
+}
+
+/** Removing units and applications leaves their machines' groups behind. */
+function ofLiveModel({ model, word }: Assessment, usedGroups: ReadonlySet<string>): Finding[] {
+  const listed = word?.is === 'alive' ? word.machines : new Set<string>();
+  if (model.controllers.size !== 1 || !listed) return [];
+  const running = new Set(
+    model.marked.flatMap(({ resource }) => (resource.kind === 'server' ? [machineOf(resource)] : [])),
+  );
+  return judgeModel(model, [...model.controllers][0], false).flatMap((finding) => {
+    const { resource, verdict } = finding;
+    const machine = verdict === 'marked' && resource.kind === 'security-group' ? machineOf(resource) : undefined;
+    if (machine === undefined || running.has(machine) || listed.has(machine) || usedGroups.has(resource.id)) return [];
+    return [{ ...finding, reason: `model ${model.uuid} has no machine ${machine}, and no port uses its group` }];
+  });
+}
+
+/** What Juju has leaked in a project. Never a server. */
+export function jujuLeaks(projectId: string, known: KnownControllers): Owner {
+  return {
+    type: 'sweep',
+    id: projectId,
+    stampFor: (part) => jujuStamp(part, undefined),
+    releaseMetadata: RELEASED,
+    disowns,
+    judge(resources: readonly Resource[]) {
+      const usedGroups = new Set(resources.flatMap((one) => (one.kind === 'port' ? one.groupIds : [])));
+      const findings = assessModels(resources, known).flatMap((one) =>
+        one.life === 'orphaned' ? ofDeadModel(one) : one.life === 'alive' ? ofLiveModel(one, usedGroups) : [],
+      );
+      return { findings, refusals: [] };
+    },
+  };
+}

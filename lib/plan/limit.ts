@@ -1,0 +1,21 @@
+import type { Action } from '../kinds/kind.js';
+import { describe, keyOf } from '../kinds/resources.js';
+import type { Claim, Claims } from './claims.js';
+
+/** The claims, with those left that a saved plan does not list, or that would take such a one with them. */
+export function limitTo(allowed: ReadonlyMap<string, Action> | undefined, claims: Claims): Claims {
+  if (!allowed) return claims;
+  const result = new Map(claims);
+  const leave = ({ resource, part, marked }: Claim, reason: string): void =>
+    void result.set(keyOf(resource), { resource, part, marked, action: 'keep', unfinished: true, reason });
+
+  for (const [key, claim] of claims) {
+    if (claim.action === 'keep' || allowed.get(key) === claim.action) continue;
+    leave(claim, `--plan does not say to ${claim.action} it`);
+    for (let taken = claim; taken.implicit && claims.has(taken.via ?? '');) {
+      taken = claims.get(taken.via!)!;
+      leave(taken, `removing it would ${claim.action} ${describe(claim.resource)}, which --plan does not list`);
+    }
+  }
+  return result;
+}

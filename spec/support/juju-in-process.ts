@@ -1,0 +1,30 @@
+import { tearDown } from '../../cli/tear-down.js';
+import { destroyNamedController } from '../../lib/operations/juju-destroy-controller.js';
+import { destroyNamedModel } from '../../lib/operations/juju-destroy-model.js';
+import { removeNamedMachines } from '../../lib/operations/juju-remove-machines.js';
+import { sweepLeaks } from '../../lib/operations/juju-sweep.js';
+import { controllerChart } from '../../statecharts/controller.js';
+import { modelChart } from '../../statecharts/model.js';
+import { jujuWorld, listeningProject } from './juju-world.js';
+
+/** The commands that take names, without the cost of a process for each. */
+export async function namedWorld(t, options = {}, project = undefined) {
+  const world = await jujuWorld(t, project ?? (await listeningProject(t)), options);
+  const run = (planner, chart, { hooks = {}, ...settings }) =>
+    tearDown(planner, chart, { env: world.store.env, ...settings }, hooks);
+  return {
+    ...world,
+    destroyModel: (force = {}, settings = {}, name = 'web') =>
+      run(destroyNamedModel(name, force), modelChart, settings),
+    removeMachines: (ids, removal = {}, settings = {}) =>
+      run(removeNamedMachines(ids, undefined, removal), modelChart, settings),
+    destroyController: (how = {}, settings = {}) =>
+      run(destroyNamedController('osa', { kill: false, destroyAllModels: true, ...how }), controllerChart, settings),
+    killController: (how = {}, settings = {}) =>
+      run(destroyNamedController('osa', { kill: true, destroyAllModels: true, ...how }), controllerChart, {
+        storage: 'destroy',
+        ...settings,
+      }),
+    sweep: (settings = {}) => run(sweepLeaks('osa'), modelChart, { olderThanMs: 0, ...settings }),
+  };
+}

@@ -1,0 +1,59 @@
+import { createSandbox } from '../../lib/sandbox/index.js';
+import { unmoorJson } from './command.js';
+import { writeJujuStore } from './juju-store.js';
+import { sandboxTenant } from './sandbox-tenant.js';
+import { addController, addModel, CONTROLLER, CONTROLLER_MODEL, idsIn, MODEL } from './scene.js';
+import { startStandIn } from './stand-in/index.js';
+
+/** A project on a sandbox that a child process can reach. */
+export async function listeningProject(t, options = {}) {
+  const sandbox = createSandbox({ deleteSeconds: 0, ...options });
+  await sandbox.listen();
+  t.teardown(() => sandbox.close());
+  const writes = () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity');
+  return { ...(await sandboxTenant(sandbox)), writes };
+}
+
+/** Controller "osa" with the model "web": on the cloud, as a stand-in, and in Juju's client files. */
+export async function jujuWorld(
+  t,
+  project,
+  { generation = '3', machines = [{}], web = {}, more = [], store: storeOptions = {} } = {},
+) {
+  const { tenant, env } = project;
+  const empty = await idsIn(tenant);
+  const own = await addController(tenant);
+  const withController = await idsIn(tenant);
+  const scene = await addModel(tenant, machines);
+  const models = [
+    { name: 'admin/controller', uuid: CONTROLLER_MODEL, tenant, env, scene: own },
+    { name: 'admin/web', uuid: MODEL, tenant, env, scene, ...web },
+    ...more,
+  ];
+  const identity = { uuid: CONTROLLER, controllerModelUuid: CONTROLLER_MODEL, models };
+  const juju = await startStandIn(t, { generation, ...identity });
+  const { endpoints, caCert, password, agentVersion } = juju;
+  const store = writeJujuStore(t, {
+    ...identity,
+    endpoints,
+    caCert,
+    password,
+    agentVersion,
+    openstack: env,
+    currentModel: 'admin/web',
+    ...storeOptions,
+  });
+  return {
+    ...project,
+    juju,
+    store,
+    own,
+    scene,
+    empty,
+    withController,
+    run: (...args: string[]) => unmoorJson(t, args, store.env),
+    destroyCalls: () => juju.calls.filter(({ method, params }) => method.startsWith('Destroy') && !params['dry-run']),
+    cachedModels: () => Object.keys(store.read('models.yaml').controllers?.osa?.models ?? {}),
+    knowsController: () => !!store.read('controllers.yaml').controllers?.osa,
+  };
+}
