@@ -4,6 +4,7 @@ import { emptyReport, type Report } from '../lib/engine/report.js';
 import { UserError } from '../lib/errors.js';
 import { Planning, type Planner, type PlanningOptions } from '../lib/operations/planning.js';
 import type { SavedPlan } from '../lib/plan/saved-plan.js';
+import type { RunEvent } from '../lib/runs/events.js';
 import type { Progress } from '../statecharts/parts.js';
 import { runOperation, type Chart } from '../statecharts/run.js';
 import { DEFAULT_PATIENCE_MS, skippableService, type TeardownOptions } from './teardown-options.js';
@@ -11,6 +12,8 @@ import { DEFAULT_PATIENCE_MS, skippableService, type TeardownOptions } from './t
 /** What the command and the specs hook into, and the library does not promise. */
 export interface Hooks extends Pick<PlanningOptions, 'debug' | 'warn' | 'fetch' | 'askSecret'> {
   notify?: (progress: Progress) => void;
+  /** Hears of a run from the moment that it is agreed to. */
+  watch?: (event: RunEvent) => void;
 }
 
 export interface RunSettings extends TeardownOptions {
@@ -98,19 +101,22 @@ export async function tearDown(planner: Planner, chart: Chart, options: RunSetti
       signal,
       confirm: async (plan) => !options.confirm || (await options.confirm(plan)) === true,
       notify: (progress) => hooks.notify?.(progress),
+      watch: hooks.watch,
     });
   } finally {
     await planning.close();
   }
+  if (report.states.length === 0) return report;
   try {
-    if (report.states.length > 0) await operation.arrangement.finish?.(report);
+    await operation.arrangement.finish?.(report);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return {
+    report = {
       ...report,
       outcome: 'failed',
       reason: `but local files could not be updated: ${error.message.replace(/\.$/, '')}`,
     };
   }
+  hooks.watch?.({ type: 'end', at: Date.now(), report });
   return report;
 }

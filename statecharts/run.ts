@@ -2,7 +2,9 @@ import { createActor, waitFor, type AnyStateMachine } from 'xstate';
 import { formatDuration } from '../lib/duration.js';
 import type { Operation } from '../lib/engine/operation.js';
 import type { Report } from '../lib/engine/report.js';
+import type { RunEvent } from '../lib/runs/events.js';
 import type { Context, Progress, Work } from './parts.js';
+import { watcher } from './watch.js';
 
 export type Chart = (work: Work) => AnyStateMachine;
 
@@ -15,6 +17,7 @@ export interface RunOptions {
   /** Sees the plan before the first write, unless it has nothing to do. */
   confirm(plan: Report): boolean | Promise<boolean>;
   notify(progress: Progress): void;
+  watch?: ((event: RunEvent) => void) | undefined;
 }
 
 function whyNotDone(outcome: Report['outcome'], context: Context, { sites }: Operation, { deadlineMs }: RunOptions) {
@@ -44,7 +47,10 @@ export async function runOperation(operation: Operation, chart: Chart, options: 
     notify: (progress) => options.notify(progress),
     deadlineMs: deadlineMs === undefined ? undefined : Math.max(0, deadlineMs - options.spentMs),
   });
-  const actor = createActor(machine, { input: {} });
+  const { watch } = options;
+  watch?.({ type: 'start', at: Date.now(), report: plan });
+  const inspect = watch && watcher(watch, () => operation.report('interrupted'));
+  const actor = createActor(machine, { input: {}, inspect });
   const interrupt = (): void => actor.send({ type: 'interrupt' });
   signal.addEventListener('abort', interrupt);
   try {

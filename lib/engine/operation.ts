@@ -40,6 +40,7 @@ function merge(outlooks: Outlook[]): Outlook {
     exhausted: busy.length === 0 && outlooks.some(({ exhausted }) => exhausted),
     cause: mostPressing(busy.map(({ cause }) => cause)),
     awaiting: busy.flatMap(({ awaiting }) => awaiting),
+    lastError: outlooks.find(({ lastError }) => lastError)?.lastError,
     progress: sum(outlooks.map(({ progress }) => progress)),
     idleMs: busy.length > 0 ? Math.min(...busy.map(({ idleMs }) => idleMs)) : 0,
     remainingMs: Math.min(...busy.map(({ remainingMs }) => remainingMs), Number.MAX_SAFE_INTEGER),

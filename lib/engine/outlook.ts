@@ -22,6 +22,8 @@ export interface Outlook {
   cause: Cause;
   /** The first few things that are awaited, in words. */
   awaiting: string[];
+  /** The first failure among them. */
+  lastError?: string | undefined;
   /** Grows with progress. */
   progress: number;
   idleMs: number;
@@ -40,6 +42,7 @@ export interface Wait {
   cause: Cause;
   /** Lazy, since few of thousands are ever shown. */
   say: () => string;
+  error?: string | undefined;
 }
 
 const SHOWN = 5;
@@ -54,7 +57,11 @@ function waitOnWrite({ resource }: Entry, key: string, attempts: Attempts): Wait
   const { failure, count = 0 } = attempts.get(key) ?? {};
   const fault = count > 1 ? kindOf(resource).fault?.(resource) : undefined;
   const cause = !failure ? 'deleting' : failure.verdict === 'try-again' ? 'api' : 'in-use';
-  return { cause, say: () => `${describe(resource)}: ${failure?.why ?? fault ?? 'requested'}` };
+  return {
+    cause,
+    error: failure?.why ?? fault,
+    say: () => `${describe(resource)}: ${failure?.why ?? fault ?? 'requested'}`,
+  };
 }
 
 export const waitsOnJobs = (jobs: Job[], attempts: Attempts): Wait[] =>
@@ -79,14 +86,18 @@ export function waitsOnEntries(entries: Entry[], plan: Plan, attempts: Attempts)
 export const waitsOnListings = (observer: Observer): Wait[] =>
   observer.failed
     .filter(([, { transient }]) => transient)
-    .map(([kind, { reason }]) => ({ cause: 'api', say: () => `the list of ${labelOf(kind)}s: ${reason}` }));
+    .map(([kind, { reason }]) => ({
+      cause: 'api',
+      error: reason,
+      say: () => `the list of ${labelOf(kind)}s: ${reason}`,
+    }));
 
 /** Deletions set the pace while any is under way; a failing listing or write is paced on its own meanwhile. */
 export const mostPressing = (causes: Cause[]): Cause =>
   (['deleting', 'api', 'in-use'] as const).find((cause) => causes.includes(cause)) ?? 'deleting';
 
-export function summarise(waits: Wait[]): Pick<Outlook, 'cause' | 'awaiting'> {
+export function summarise(waits: Wait[]): Pick<Outlook, 'cause' | 'awaiting' | 'lastError'> {
   const cause = mostPressing(waits.map((wait) => wait.cause));
   const first = waits.filter((wait) => wait.cause === cause).slice(0, SHOWN);
-  return { cause, awaiting: first.map(({ say }) => say()) };
+  return { cause, awaiting: first.map(({ say }) => say()), lastError: waits.find(({ error }) => error)?.error };
 }

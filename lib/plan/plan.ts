@@ -1,9 +1,9 @@
 import { kindOf } from '../kinds/index.js';
 import type { Inventory } from '../kinds/inventory.js';
 import type { Hold, Obstacle, Step, View } from '../kinds/kind.js';
-import { describe, keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
+import { describe, labelOf, type KindName, type Resource } from '../kinds/resources.js';
 
-import { takeClaims, viewOf, type Claim, type ClaimInput, type Claims } from './claims.js';
+import { takeClaims, viewOf, type Claim, type ClaimInput } from './claims.js';
 import { limitTo } from './limit.js';
 import { spare } from './spare.js';
 import { stampsByRemoval } from './stamping.js';

@@ -1,0 +1,30 @@
+import type { Outlook } from '../engine/outlook.js';
+import type { Report } from '../engine/report.js';
+
+/** The only parts of a chart's context that leave the process. */
+export interface ShownContext {
+  /** The model, for a hosted model's chart. */
+  part: string | null;
+  left: Outlook['left'] | null;
+  /** What is awaited and who holds it, in words. */
+  awaiting: string[];
+  /** Rounds since the last progress. */
+  attempt: number;
+  /** In a backoff state, how long it lasts. */
+  delayMs: number;
+  idleMs: number;
+  lastError: string | null;
+}
+
+export type StateValue = string | { [state: string]: StateValue };
+
+/** What a run tells those who watch it, and one line of its record. `at` is milliseconds since 1970. */
+export type RunEvent = { at: number } & (
+  | { type: 'start'; report: Report }
+  /** `definition` is the machine's config as JSON. Charts of one `name` share it, so only the first carries it. */
+  | { type: 'actor'; actor: string; parent: string | null; name: string; definition?: object }
+  | { type: 'snapshot'; actor: string; event: string; value: StateValue; status: string; context: ShownContext }
+  /** The report so far, with the outcome `interrupted`. */
+  | { type: 'report'; report: Report }
+  | { type: 'end'; report: Report }
+);
