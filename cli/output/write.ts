@@ -1,10 +1,30 @@
 import { printable } from '../../lib/text.js';
 
+/** Something drawn at the foot of the terminal, which must step aside while lines are printed. */
+export interface Footer {
+  erase(): void;
+  draw(): void;
+}
+
+let footer: Footer | undefined;
+
+/** Lines are printed above `shown` until the returned function is called. */
+export function printAbove(shown: Footer): () => void {
+  footer = shown;
+  return () => {
+    if (footer === shown) footer = undefined;
+  };
+}
+
 // Every line for a person passes through here, so that no name from the cloud can steer the terminal.
-const asText = (lines: readonly string[]): string => lines.map((line) => `${printable(line)}\n`).join('');
+function write(stream: NodeJS.WriteStream, lines: readonly string[]): void {
+  footer?.erase();
+  stream.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  footer?.draw();
+}
 
 /** Progress, questions and errors. */
-export const say = (...lines: string[]): void => void process.stderr.write(asText(lines));
+export const say = (...lines: string[]): void => write(process.stderr, lines);
 
 /** The report. */
-export const print = (lines: readonly string[]): void => void process.stdout.write(asText(lines));
+export const print = (lines: readonly string[]): void => write(process.stdout, lines);
