@@ -1,0 +1,95 @@
+import { plural } from '../../../../lib/text.js';
+import { commandList } from './choices.js';
+import { h, type Content, type Tag } from './draw.js';
+import { commandsFor, obstructed, strangersIn } from './holds.js';
+import { activePath, backoffLeftMs, workingPath, type Scene } from './run.js';
+import { named, sentence, spanOf } from './words.js';
+
+/** One word for how the chosen chart stands. */
+export function standing({ run, actor }: Pick<Scene, 'run' | 'actor'>): string {
+  if (actor?.parent && actor.endedAt !== undefined) return activePath(actor)[0]!;
+  if (run.status !== 'ended') return run.status === 'recorded' ? 'unfinished' : run.status;
+  return actor?.parent ? 'stopped' : run.report.outcome;
+}
+
+function headline(scene: Scene, word: string): Content {
+  if (word === 'done') return 'Done, and verified gone';
+  const path = workingPath(scene.actor);
+  const lead = { running: 'Now', lost: 'The process died' }[word] ?? sentence(word).slice(0, -1);
+  return path.length === 0 ? lead : [lead, ' in ', h('code', {}, path.join(' › '))];
+}
+
+function facts(scene: Scene, word: string): string {
+  const { run, actor, resources } = scene;
+  const left = resources.filter(({ result }) => result !== 'done').length;
+  const retry = backoffLeftMs(scene);
+  const { attempt = 0, idleMs = 0 } = word === 'running' ? (actor?.context ?? {}) : {};
+  return [
+    `${left} of ${plural(resources.length, 'resource')} left`,
+    run.status === 'ended' && word !== 'done' && run.report.reason,
+    idleMs >= 1000 && `no progress for ${spanOf(idleMs)}`,
+    attempt > 0 && `attempt ${attempt}`,
+    retry !== undefined && `next try in ${spanOf(retry)}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function cause(scene: Scene): Content {
+  const stuck = obstructed(scene);
+  const held = stuck.filter(({ holders }) => strangersIn(holders).length > 0);
+  const first = held[0] ?? (scene.run.status === 'ended' ? (stuck.find((one) => one.error) ?? stuck[0]) : undefined);
+  if (!first) return scene.actor?.endedAt === undefined && scene.actor?.context?.awaiting.slice(0, 3).join('; ');
+  if (held.length === 0) return [h('b', {}, named(first)), `: ${first.reason}`];
+  const strangers = strangersIn(first.holders);
+  const others = new Set(strangers.map(({ id }) => id)).size - 1;
+  return [
+    h('b', {}, named(first)),
+    ' is held by ',
+    h('b.stranger', {}, named(strangers[0]!)),
+    `, which is not part of this ${scene.run.report.target?.type ?? 'teardown'}`,
+    others > 0 ? `, and by ${plural(others, 'other')}.` : '.',
+    held.length > 1 && ` Others hold ${plural(held.length - 1, 'more resource')}.`,
+  ];
+}
+
+function advice(scene: Scene, word: string): Content {
+  const { status, report } = scene.run;
+  const commands = commandsFor(obstructed(scene));
+  const resume = status === 'running' ? [] : (report.resume ?? []);
+  if (word === 'done') return false;
+  if (commands.length === 0 && status === 'running' && word === 'running')
+    return 'Nothing yet. The run is still at work.';
+  const again = commands.length > 0 ? 'Then run' : 'Run';
+  return [
+    commands.length > 0 && h('p', {}, 'If the holder can do without it, free it:'),
+    commandList(commands, 2),
+    status !== 'running' && h('p', {}, `${again} the teardown again${resume.length > 0 ? ':' : '.'}`),
+    commandList(resume, 3),
+    commands.length === 0 && status === 'running' && 'See what is left below.',
+  ];
+}
+
+/** Which state, what holds what, and what to do. */
+export function answerView(scene: Scene): Tag {
+  const word = standing(scene);
+  const { unchecked, refusals, notes } = scene.run.report;
+  const row = (term: string, content: Content) => content && [h('dt', {}, term), h('dd', {}, content)];
+  const lines = (all: string[]) => all.length > 0 && all.slice(0, 8).map((line) => h('p', {}, line));
+  const rows = [
+    row('Model', scene.actor?.parent && h('code', {}, scene.actor.id)),
+    row(word === 'running' ? 'Waiting' : 'Why', word !== 'done' && cause(scene)),
+    row('Last error', word !== 'done' && scene.actor?.context?.lastError),
+    row('Refused', lines(refusals)),
+    row('Unchecked', lines(unchecked.map(({ service, reason }) => `${service}: ${reason}`))),
+    row('What to do', advice(scene, word)),
+    row('Notes', lines(notes)),
+  ];
+  return h(
+    'section.card',
+    { id: 'answer', 'data-standing': word },
+    h('h2', {}, headline(scene, word)),
+    h('p.note', {}, facts(scene, word)),
+    rows.map((one) => one && h('dl', {}, one)),
+  );
+}

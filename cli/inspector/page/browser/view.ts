@@ -1,0 +1,58 @@
+import { answerView, standing } from './answer.js';
+import { chartView } from './chart.js';
+import { h, type Content } from './draw.js';
+import { holdsView } from './holds.js';
+import { modelsView } from './models.js';
+import { resourcesView } from './resources.js';
+import type { Scene } from './run.js';
+import { timelineView } from './timeline.js';
+import { spanOf } from './words.js';
+
+function runHeading({ run, now }: Scene): Content {
+  const { target, cloud, clouds = cloud ? [cloud] : [] } = run.report;
+  const word = standing({ run, actor: undefined });
+  const places = clouds.map(({ project, region }) => `project ${project.name}${region ? ` in ${region}` : ''}`);
+  const began = new Date(run.startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return [
+    h(
+      'div.target',
+      {},
+      h('h1', {}, target ? `${target.type} ${target.name ?? target.id}` : 'teardown'),
+      h(
+        'p.note',
+        {},
+        [target?.name && target.id, ...places, began, spanOf(now - run.startedAt)].filter(Boolean).join(' · '),
+      ),
+    ),
+    h('span.badge', { id: 'outcome', role: 'status', 'data-standing': word }, word),
+  ];
+}
+
+/** @param bridge Absent in an exported file. */
+export function pageView(scene: Scene | undefined, bridge?: { stately: string; connected: boolean }): Content {
+  const link = { href: bridge?.stately, target: '_blank', rel: 'noreferrer', title: 'Needs the internet' };
+  const cutOff = bridge && !bridge.connected && (scene?.run.status ?? 'running') === 'running';
+  const empty = bridge ? 'Waiting for the run to start…' : 'This record holds no run.';
+  return [
+    h(
+      'header',
+      {},
+      h('span.brand', {}, 'unmoor'),
+      scene ? runHeading(scene) : [h('div.target'), false],
+      bridge && h('a', link, 'Stately inspector ↗'),
+    ),
+    cutOff && h('p.card.offline', { role: 'alert' }, 'No connection to unmoor. This is the last that the page heard.'),
+    h(
+      'main',
+      {},
+      scene
+        ? [
+            answerView(scene),
+            modelsView(scene),
+            h('div.columns', {}, h('div.stack', {}, chartView(scene), timelineView(scene)), holdsView(scene)),
+            resourcesView(scene),
+          ]
+        : h('p.card.empty', { role: 'status' }, empty),
+    ),
+  ];
+}
