@@ -47,7 +47,7 @@ function retry({ path, retryAt, context, heardAt }: ChartView, now: number, room
     ...(idle >= IDLE_FROM_MS ? [`${roomy ? 'no progress for' : 'idle'} ${formatDuration(idle)}`] : []),
     ...(due && roomy ? [path.at(-1)!] : []),
   ];
-  const when = due ? `in ${((retryAt - now) / 1000).toFixed(1)}s` : 'now';
+  const when = due ? `in ${(Math.ceil((retryAt - now) / 100) / 10).toFixed(1)}s` : 'now';
   return [span(roomy ? when : `retry ${when}`), span(details.map((detail) => ` · ${detail}`).join(''), 'dim')];
 }
 
