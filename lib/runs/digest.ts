@@ -1,0 +1,46 @@
+import type { RunEvent, StateValue } from './events.js';
+
+const MOST_CHANGES = 4000;
+
+interface Kept<Event> {
+  order: number;
+  event: Event;
+}
+
+const topState = (value: StateValue): string => (typeof value === 'string' ? value : Object.keys(value).join());
+
+/** The whole picture of a run in bounded space: what a late viewer is sent, and what a long record is cut down to. */
+export class Digest<Event extends { type: string } = RunEvent> {
+  private count = 0;
+  private readonly always: Kept<Event>[] = [];
+  private changes: (Kept<Event> & { major: boolean })[] = [];
+  private readonly latest = new Map<string, Kept<Event> & { value: StateValue }>();
+  private report: Kept<Event>[] = [];
+
+  constructor(private readonly mostChanges = MOST_CHANGES) {}
+
+  add(event: Event): void {
+    const kept = { order: this.count++, event };
+    if (event.type === 'report') this.report = [kept];
+    else if (event.type !== 'snapshot') this.always.push(kept);
+    else {
+      const { actor, value } = event as unknown as RunEvent & { type: 'snapshot' };
+      const before = this.latest.get(actor)?.value;
+      this.latest.set(actor, { ...kept, value });
+      if (JSON.stringify(before) === JSON.stringify(value)) return;
+      this.changes.push({ ...kept, major: before === undefined || topState(before) !== topState(value) });
+      if (this.changes.length > this.mostChanges) this.thin();
+    }
+  }
+
+  events(): Event[] {
+    const all = [...this.always, ...this.changes, ...this.latest.values(), ...this.report];
+    return [...new Map(all.sort((a, b) => a.order - b.order).map(({ order, event }) => [order, event])).values()];
+  }
+
+  /** Old rounds within a state go first, so the time spent in each top-level state stays right. */
+  private thin(): void {
+    const recent = this.changes.length - this.mostChanges / 2;
+    this.changes = this.changes.filter(({ major }, index) => major || index >= recent).slice(-this.mostChanges * 0.75);
+  }
+}

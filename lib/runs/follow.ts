@@ -1,0 +1,66 @@
+import { open } from 'node:fs/promises';
+import { StringDecoder } from 'node:string_decoder';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { RunEvent } from './events.js';
+import { RecordParser } from './format.js';
+import { writerLives } from './header.js';
+
+/** Polling, because change notices do not cross network file systems, and the writer's death sends none. */
+const POLL_MS = 200;
+
+/** The run's process is gone and left no `end`. */
+export interface Lost {
+  type: 'lost';
+  at: number;
+}
+
+const fromTheTop = (path: string, inode?: number) => ({
+  inode,
+  offset: 0,
+  parser: new RecordParser(path),
+  decoder: new StringDecoder(),
+});
+
+/** Yields a record's events from the first, and then as they are written, up to `end` or `lost`. */
+export async function* followRun(path: string, signal: AbortSignal, pollMs = POLL_MS): AsyncGenerator<RunEvent | Lost> {
+  let place = fromTheTop(path);
+  let [lastAt, seenUntil] = [0, 0];
+  const seenOnce = new Set<string>();
+
+  async function readMore(): Promise<RunEvent[]> {
+    const file = await open(path);
+    try {
+      const { ino, size } = await file.stat();
+      // A long record is replaced by its digest, which repeats much of what has been read.
+      if (ino !== place.inode || size < place.offset) [place, seenUntil] = [fromTheTop(path, ino), lastAt];
+      const { buffer, bytesRead } = await file.read({
+        buffer: Buffer.alloc(size - place.offset),
+        position: place.offset,
+      });
+      place.offset += bytesRead;
+      return place.parser.push(place.decoder.write(buffer.subarray(0, bytesRead)));
+    } finally {
+      await file.close();
+    }
+  }
+
+  function isNew(event: RunEvent): boolean {
+    if (event.type === 'snapshot' || event.type === 'report') return event.at >= seenUntil;
+    const key = event.type === 'actor' ? `actor ${event.actor}` : event.type;
+    return !seenOnce.has(key) && Boolean(seenOnce.add(key));
+  }
+
+  while (!signal.aborted) {
+    // Asked before reading, so that the last words of a process that ends in between are not missed.
+    const { header } = place.parser;
+    const lives = !header || (await writerLives(header, lastAt));
+    const events = [...(await readMore()), ...(lives ? [] : place.parser.finish())];
+    for (const event of events.filter(isNew)) {
+      lastAt = event.at;
+      yield event;
+      if (event.type === 'end') return;
+    }
+    if (!lives) return yield { type: 'lost', at: lastAt };
+    await pause(pollMs, undefined, { signal }).catch(() => undefined);
+  }
+}

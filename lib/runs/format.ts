@@ -1,0 +1,118 @@
+import * as v from 'valibot';
+import { UserError } from '../errors.js';
+import type { RunEvent } from './events.js';
+import type { Header } from './header.js';
+import { FORMAT, VERSION } from './header.js';
+
+const strings = v.array(v.string());
+const named = { kind: v.string(), id: v.string(), name: v.string() };
+const holder: v.GenericSchema = v.object({ ...named, holders: v.array(v.lazy(() => holder)) });
+const report = v.object({
+  outcome: v.string(),
+  states: strings,
+  resources: v.array(
+    v.object({ ...named, action: v.string(), result: v.string(), holders: v.array(holder), freeWith: strings }),
+  ),
+  unchecked: v.array(v.object({ service: v.string() })),
+  refusals: strings,
+  notes: strings,
+});
+const stateValue: v.GenericSchema = v.lazy(() => v.union([v.string(), v.record(v.string(), stateValue)]));
+
+const HEADER = v.object({
+  version: v.literal(VERSION),
+  id: v.string(),
+  pid: v.pipe(v.number(), v.integer(), v.minValue(1)),
+  host: v.optional(v.string()),
+  pidStart: v.optional(v.string()),
+});
+const ANY_EVENT = v.object({ type: v.string(), at: v.number() });
+const EVENTS: Record<RunEvent['type'], v.GenericSchema> = {
+  start: v.object({ report }),
+  actor: v.object({ actor: v.string(), parent: v.nullable(v.string()), name: v.string() }),
+  snapshot: v.object({
+    actor: v.string(),
+    event: v.string(),
+    value: stateValue,
+    status: v.string(),
+    context: v.object({ awaiting: strings, attempt: v.number(), delayMs: v.number() }),
+  }),
+  report: v.object({ report }),
+  end: v.object({ report }),
+};
+
+function jsonOf(line: string): unknown {
+  try {
+    // `trim` takes a byte order mark too.
+    return JSON.parse(line.trim());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a record in pieces of any size, so that it serves both a finished file and a growing one. */
+export class RecordParser {
+  header: Header | undefined;
+  private rest = '';
+  private lineNumber = 0;
+  private started = false;
+
+  constructor(private readonly path: string) {}
+
+  /** The events of the lines that this piece completes. */
+  push(text: string): RunEvent[] {
+    const lines = (this.rest + text).split('\n');
+    this.rest = lines.pop()!;
+    return lines.flatMap((line) => this.parse(line));
+  }
+
+  /** A last line with no newline counts if it is whole, and is dropped if it was cut off. */
+  finish(): RunEvent[] {
+    const cutOff = jsonOf(this.rest) === undefined && (this.header || this.rest.startsWith('{'));
+    return cutOff ? [] : this.push('\n');
+  }
+
+  private parse(line: string): RunEvent[] {
+    this.lineNumber++;
+    if (line.trim() === '') return [];
+    const value = jsonOf(line);
+    if (!this.header) {
+      this.header = this.headerOf(value, line);
+      return [];
+    }
+    if (value === undefined) throw this.damaged('it is not JSON');
+    const { type } = this.checked(ANY_EVENT, value);
+    // A later release may add events without changing the version.
+    if (!Object.hasOwn(EVENTS, type)) return [];
+    this.checked(EVENTS[type as RunEvent['type']], value);
+    if (this.started === (type === 'start')) throw this.damaged('a record has one "start" event, which comes first');
+    this.started = true;
+    return [value as RunEvent];
+  }
+
+  private headerOf(value: unknown, line: string): Header {
+    if (!v.is(v.object({ format: v.literal(FORMAT), version: v.number() }), value)) {
+      const why = line.includes('\0') ? 'it is not UTF-8 text' : 'its first line is not the header of one';
+      throw new UserError(`${this.path} is not the record of a run: ${why}.`);
+    }
+    if (value.version > VERSION) {
+      throw new UserError(
+        `${this.path} has format version ${value.version}, and this unmoor reads version ${VERSION}. Upgrade unmoor to open it.`,
+      );
+    }
+    return { format: FORMAT, ...this.checked(HEADER, value) };
+  }
+
+  private checked<T>(schema: v.GenericSchema<unknown, T>, value: unknown): T {
+    const result = v.safeParse(schema, value, { abortEarly: true });
+    if (result.success) return result.output;
+    const field = v.getDotPath(result.issues[0]);
+    throw this.damaged(field ? `"${field}" is missing or wrong` : 'it is not an event');
+  }
+
+  private damaged(why: string): UserError {
+    return new UserError(
+      `${this.path} is damaged at line ${this.lineNumber}: ${why}. Remove that line, or name another run.`,
+    );
+  }
+}
