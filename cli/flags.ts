@@ -31,6 +31,9 @@ const repeatable =
 export const formatOption = () =>
   new Option('--format <format>', 'the report on standard output').choices(FORMATS).default('text' as const);
 
+export const inspectOption = () => new Option('--inspect', 'watch the run in the browser, served on 127.0.0.1');
+export const noOpenOption = () => new Option('--no-open', "print the inspector's URL, but open no browser");
+
 /** The flags of every command that reads a cloud. */
 export const withCloudFlags = <Args extends unknown[]>(command: Command<Args>) =>
   command
@@ -61,6 +64,8 @@ export const withTeardownFlags = <Args extends unknown[]>(command: Command<Args>
         .default(DEFAULT_PATIENCE_MS, '5m'),
     )
     .option('--deadline <duration>', 'cap the whole run', durationArgument)
+    .addOption(inspectOption())
+    .addOption(noOpenOption())
     .option('-q, --quiet', 'print no progress');
 
 export const destroyStorageOption = () =>

@@ -5,6 +5,7 @@ import type { Planning } from '../lib/operations/planning.js';
 import { exitCodeOf } from './exit-code.js';
 import { optionsFrom, type CloudFlags, type TeardownFlags } from './flags.js';
 import type { Invocation } from './invocation.js';
+import { startWatchers } from './inspector/watchers.js';
 import { planLines } from './output/plan.js';
 import { progressPrinter } from './output/progress.js';
 import { printReport } from './output/report.js';
@@ -20,12 +21,21 @@ const messageHooks = ({ debug }: { debug?: boolean }): Hooks => ({
   debug: debug ? (line) => say(`debug: ${line}`) : undefined,
 });
 
+async function displayFor({ quiet, debug }: TeardownFlags) {
+  if (quiet || debug || !process.stderr.isTTY) return undefined;
+  const { liveDisplay } = await import('./output/live/index.js');
+  // The process's own environment describes the terminal, even when the demo gives the run another.
+  return liveDisplay(process.stderr, process.env);
+}
+
 /** Runs a teardown for a person or a script: the plan, the question, progress, Ctrl-C, the report and the exit code. */
 export async function atTerminal(
   invocation: Invocation,
   flags: TeardownFlags,
   tearDown: (options: TeardownOptions, hooks: Hooks) => Promise<Report>,
 ): Promise<void> {
+  const display = await displayFor(flags);
+  const watchers = await startWatchers(invocation.env, flags);
   const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals): void => interruption.abort(signal);
   // Not `once`: npm passes Ctrl-C on to a child that has already had it from the terminal.
@@ -43,21 +53,27 @@ export async function atTerminal(
     return agreed;
   }
 
+  let report: Report | undefined;
   try {
-    const report = await tearDown(
+    report = await tearDown(
       { ...optionsFrom(flags), env: invocation.env, signal: interruption.signal, confirm },
       {
         ...messageHooks(flags),
-        notify: flags.quiet ? undefined : progressPrinter(),
+        notify: flags.quiet || display ? undefined : progressPrinter(),
+        watch(event) {
+          watchers.watch(event);
+          display?.watch(event);
+        },
         askSecret: process.stdin.isTTY ? (question) => askSecret(question, interruption) : undefined,
       },
-    );
+    ).finally(() => display?.stop());
     await printReport(report, flags.format);
     invocation.exitCode =
       report.outcome === 'interrupted'
         ? 128 + constants.signals[interruption.signal.reason as NodeJS.Signals]
         : exitCodeOf(report);
   } finally {
+    await watchers.close(report);
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }

@@ -1,9 +1,45 @@
 import type { Command } from '@commander-js/extra-typings';
-import { formatOption } from '../flags.js';
+import { formatOption, inspectOption, noOpenOption, type Format } from '../flags.js';
 import type { Invocation } from '../invocation.js';
 import { say } from '../output/write.js';
 
 const LETS_GO_AFTER_MS = 5000;
+
+interface DemoFlags {
+  stuck?: boolean;
+  format: Format;
+  inspect?: boolean;
+  open: boolean;
+}
+
+async function runDemo(invocation: Invocation, { stuck, format, inspect, open }: DemoFlags): Promise<void> {
+  const { startDemo } = await import('../../lib/sandbox/demo.js');
+  const { stateHome } = await import('../../lib/runs/directory.js');
+  const demo = await startDemo();
+  const args = ['destroy-model', demo.modelUuid, '--destroy-storage', '--yes', '--format', format];
+  if (stuck) args.push('--patience', '4s');
+  if (inspect) args.push('--inspect', ...(open ? [] : ['--no-open']));
+  const letGo = async (): Promise<void> => {
+    await demo.bastionLetsGo();
+    say('Demo: the owner of "bastion" takes it out of the group.');
+  };
+  const timer = stuck ? undefined : setTimeout(() => void letGo(), LETS_GO_AFTER_MS);
+  try {
+    say(
+      'Demo: a small OpenStack runs in this process, on 127.0.0.1. It has the Juju model "web", a look-alike',
+      'model, and a server "bastion" that someone has put into one of the security groups of "web".',
+      '',
+      `$ unmoor ${args.join(' ')}`,
+      '',
+    );
+    // Of the user's environment the run sees only where to leave its record.
+    invocation.exitCode = await invocation.run(args, { ...demo.env, XDG_STATE_HOME: stateHome(invocation.env) });
+    say('', 'Demo: the cloud, listed afresh by another client:', ...(await demo.census()).map((line) => `  ${line}`));
+  } finally {
+    clearTimeout(timer);
+    await demo.close();
+  }
+}
 
 export function addDemo(program: Command, invocation: Invocation): void {
   program
@@ -11,33 +47,10 @@ export function addDemo(program: Command, invocation: Invocation): void {
     .description('watch destroy-model at work on a small cloud in memory; needs no credentials')
     .option('--stuck', 'end with a group that a foreign server holds (exit 3)')
     .addOption(formatOption())
-    .action(async ({ stuck, format }) => {
-      const { startDemo } = await import('../../lib/sandbox/demo.js');
-      const demo = await startDemo();
-      const args = ['destroy-model', demo.modelUuid, '--destroy-storage', '--yes', '--format', format];
-      if (stuck) args.push('--patience', '4s');
-      const letGo = async (): Promise<void> => {
-        await demo.bastionLetsGo();
-        say('Demo: the owner of "bastion" takes it out of the group.');
-      };
-      const timer = stuck ? undefined : setTimeout(() => void letGo(), LETS_GO_AFTER_MS);
-      try {
-        say(
-          'Demo: a small OpenStack runs in this process, on 127.0.0.1. It has the Juju model "web", a look-alike',
-          'model, and a server "bastion" that someone has put into one of the security groups of "web".',
-          '',
-          `$ unmoor ${args.join(' ')}`,
-          '',
-        );
-        invocation.exitCode = await invocation.run(args, demo.env);
-        say(
-          '',
-          'Demo: the cloud, listed afresh by another client:',
-          ...(await demo.census()).map((line) => `  ${line}`),
-        );
-      } finally {
-        clearTimeout(timer);
-        await demo.close();
-      }
+    .addOption(inspectOption())
+    .addOption(noOpenOption())
+    .action(async (flags) => {
+      const { lingeringLast } = await import('../inspector/linger.js');
+      await lingeringLast(() => runDemo(invocation, flags));
     });
 }

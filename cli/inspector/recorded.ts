@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { messageOf, UserError } from '../../lib/errors.js';
+import type { RunEvent } from '../../lib/runs/events.js';
+import { followRun } from '../../lib/runs/follow.js';
+import type { Run } from '../../lib/runs/read.js';
+import { print, say } from '../output/write.js';
+import { startBridge } from './bridge.js';
+import { openBrowser } from './browser.js';
+import type { FeedEvent } from './feed.js';
+import { untilInterrupted } from './linger.js';
+
+const warn = (line: string): void => say(`Warning: ${line}`);
+
+function eventsOf({ events, running }: Run): FeedEvent[] {
+  const { type, at } = events.at(-1)!;
+  return running || type === 'end' ? events : [...events, { type: 'lost', at }];
+}
+
+/** Serves a recorded run until Ctrl-C, following its file if it is still going. */
+export async function serveRun(run: Run, open: boolean): Promise<void> {
+  const interrupted = untilInterrupted();
+  const bridge = await startBridge({ warn });
+  const stopped = new AbortController();
+
+  async function relay(): Promise<void> {
+    try {
+      for await (const event of run.running ? followRun(run.path, stopped.signal) : eventsOf(run))
+        bridge.publish(event);
+    } catch (error) {
+      warn(`the run can no longer be followed: ${messageOf(error)}`);
+      bridge.publish({ type: 'lost', at: Date.now() });
+    }
+  }
+
+  const relaying = relay();
+  print([bridge.url]);
+  say(`Serving run ${run.id}${run.running ? ', which is still going,' : ''} until Ctrl-C.`);
+  if (open) void openBrowser(bridge.url);
+  await interrupted;
+  stopped.abort();
+  await relaying;
+  await bridge.close();
+}
+
+/** Writes a run as one page that needs no server. */
+export async function exportRun(run: Run, path: string): Promise<void> {
+  const [target, record] = await Promise.all([path, run.path].map((name) => stat(name).catch(() => undefined)));
+  if (target && !target.isFile()) throw new UserError(`${path} is not a file. Name a file, such as run.html.`);
+  if (target && target.ino === record?.ino && target.dev === record.dev)
+    throw new UserError(`${path} is the record itself. Name another file.`);
+
+  const { renderPage } = await import('./page/index.js');
+  // The page knows `lost` too, and passes it through.
+  const page = await renderPage({ events: eventsOf(run) as RunEvent[] });
+
+  // By way of a new file, because one that exists would keep its wider mode.
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(draft, page, { flag: 'wx', mode: 0o600 });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw new UserError(`${path} cannot be written: ${messageOf(error).split(',')[0]}.`);
+  }
+  say(`Wrote run ${run.id} to ${path}. It holds the names and ids of resources, and no credentials.`);
+}

@@ -1,0 +1,67 @@
+import type { Report } from '../../lib/engine/report.js';
+import { messageOf } from '../../lib/errors.js';
+import type { RunEvent } from '../../lib/runs/events.js';
+import { Recorder } from '../../lib/runs/recorder.js';
+import { say } from '../output/write.js';
+import { openBrowser } from './browser.js';
+import { linger, untilInterrupted } from './linger.js';
+import { within } from './within.js';
+
+const DISK_GRACE_MS = 2000;
+
+export interface Watchers {
+  watch(event: RunEvent): void;
+  /** Takes the report, unless the run threw. */
+  close(report: Report | undefined): Promise<void>;
+}
+
+const warn = (line: string): void => say(`Warning: ${line}`);
+
+async function bridgeOrWarning() {
+  try {
+    return await (await import('./bridge.js')).startBridge({ warn });
+  } catch (error) {
+    return void warn(`the inspector could not start: ${messageOf(error)}`);
+  }
+}
+
+/** Those who follow a run from outside: always its record, and with --inspect the browser. */
+export async function startWatchers(
+  env: NodeJS.ProcessEnv,
+  { inspect, open }: { inspect?: boolean; open: boolean },
+): Promise<Watchers> {
+  const recorder = new Recorder(env, warn);
+  const bridge = inspect ? await bridgeOrWarning() : undefined;
+  let last: RunEvent | undefined;
+
+  return {
+    watch(event) {
+      last = event;
+      recorder.watch(event);
+      if (!bridge) return;
+      bridge.publish(event);
+      // Not sooner, or the browser would take the keyboard from the question.
+      if (event.type !== 'start') return;
+      say(`Inspector: ${bridge.url}`);
+      if (open) void openBrowser(bridge.url);
+    },
+
+    async close(report) {
+      const staysUp = bridge && report?.outcome === 'stuck' && process.stderr.isTTY;
+      const interrupted = staysUp ? untilInterrupted() : undefined;
+      await within(DISK_GRACE_MS, recorder.written());
+      if (!bridge) return;
+      if (last && last.type !== 'end') bridge.publish({ type: 'lost', at: Date.now() });
+      if (interrupted) {
+        return linger(async () => {
+          say('', `The inspector stays up until Ctrl-C: ${bridge.url}`);
+          await interrupted;
+          await bridge.close();
+        });
+      }
+      await bridge.close();
+      if (!last) say('No run started, so there is nothing to inspect.');
+      else if (recorder.id) say(`To see this run again: unmoor inspect ${recorder.id}`);
+    },
+  };
+}
