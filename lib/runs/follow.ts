@@ -60,7 +60,10 @@ export async function* followRun(path: string, signal: AbortSignal, pollMs = POL
       yield event;
       if (event.type === 'end') return;
     }
-    if (!lives) return yield { type: 'lost', at: lastAt };
+    if (!lives) {
+      yield { type: 'lost', at: lastAt };
+      return;
+    }
     await pause(pollMs, undefined, { signal }).catch(() => undefined);
   }
 }

@@ -61,7 +61,7 @@ export class RecordParser {
 
   /** The events of the lines that this piece completes. */
   push(text: string): RunEvent[] {
-    const lines = (this.rest + text).split('\n');
+    const lines = (this.rest + text).split(/\r\n?|\n/);
     this.rest = lines.pop()!;
     return lines.flatMap((line) => this.parse(line));
   }
@@ -112,7 +112,7 @@ export class RecordParser {
 
   private damaged(why: string): UserError {
     return new UserError(
-      `${this.path} is damaged at line ${this.lineNumber}: ${why}. Remove that line, or name another run.`,
+      `${this.path} is damaged at line ${this.lineNumber}: ${why}. ${this.header ? 'Remove' : 'Repair'} that line, or name another run.`,
     );
   }
 }
