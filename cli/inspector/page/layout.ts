@@ -1,5 +1,5 @@
 import type { ELK, ElkNode } from 'elkjs';
-import { levelsOf, type LevelGraph, type StateDefinition } from './levels.js';
+import { levelsOf, type LevelGraph } from './levels.js';
 
 export interface Box {
   name: string;
@@ -42,7 +42,37 @@ function place(graph: ElkNode): Promise<ElkNode> {
   return result;
 }
 
-function graphOf({ path, states, links, endings }: LevelGraph): ElkNode {
+/** The links that lead back to a state on the way from the initial one. */
+function returnsIn({ states, links }: LevelGraph): Set<LevelGraph['links'][number]> {
+  const [returns, seen] = [new Set<[string, string]>(), new Set<string>()];
+  function visit(name: string, way: string[]): void {
+    if (seen.has(name)) return;
+    seen.add(name);
+    for (const link of links.filter(([from]) => from === name)) {
+      if (way.includes(link[1])) returns.add(link);
+      else visit(link[1], [...way, name]);
+    }
+  }
+  for (const [name] of states) visit(name, []);
+  return returns;
+}
+
+/** Arrows go onward from the middle of a box and return by its side, which keeps the boxes in line. */
+function nodeOf(id: string, width: number, column: boolean): ElkNode {
+  const [top, left] = [['NORTH', width / 2, 0] as const, ['WEST', 0, HEIGHT / 2] as const];
+  const [bottom, right] = [['SOUTH', width / 2, HEIGHT] as const, ['EAST', width, HEIGHT / 2] as const];
+  const sides: Record<string, readonly [string, number, number]> = column
+    ? { in: top, out: bottom, back: right }
+    : { in: left, out: right, back: top };
+  const ports = Object.entries(sides).map(([role, [side, x, y]]) => {
+    return { id: `${id}.${role}`, x, y, width: 0, height: 0, layoutOptions: { 'elk.port.side': side } };
+  });
+  return { id, width, height: HEIGHT, ports, layoutOptions: { 'elk.portConstraints': 'FIXED_POS' } };
+}
+
+function graphOf(level: LevelGraph): ElkNode {
+  const { path, states, links, endings } = level;
+  const returns = returnsIn(level);
   const names = states.map(([name]) => name).filter((name) => !endings.includes(name));
   const column = path.length === 0 || states.some(([, state]) => state.states);
   const widest = Math.max(...names.map(widthOf)) + 16;
@@ -53,15 +83,19 @@ function graphOf({ path, states, links, endings }: LevelGraph): ElkNode {
       'elk.direction': column ? 'DOWN' : 'RIGHT',
       'elk.padding': `[top=${MARGIN},left=${MARGIN},bottom=${MARGIN},right=${MARGIN}]`,
       'elk.spacing.nodeNode': '12',
-      'elk.layered.spacing.nodeNodeBetweenLayers': '22',
+      'elk.layered.spacing.nodeNodeBetweenLayers': column ? '18' : '30',
       'elk.layered.spacing.edgeNodeBetweenLayers': '12',
       'elk.layered.spacing.edgeEdgeBetweenLayers': '6',
       'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
       'elk.layered.considerModelOrder.strategy': 'NODES_AND_EDGES',
-      'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
+      'elk.layered.nodePlacement.strategy': 'BRANDES_KOEPF',
+      'elk.layered.nodePlacement.bk.fixedAlignment': column ? 'NONE' : 'BALANCED',
     },
-    children: names.map((id) => ({ id, width: column ? widest : widthOf(id), height: HEIGHT })),
-    edges: links.map(([from, to]) => ({ id: `${from}.${to}`, sources: [from], targets: [to] })),
+    children: names.map((id) => nodeOf(id, column ? widest : widthOf(id), column)),
+    edges: links.map((link) => {
+      const [leaves, enters] = returns.has(link) ? ['back', 'back'] : ['out', 'in'];
+      return { id: link.join('>'), sources: [`${link[0]}.${leaves}`], targets: [`${link[1]}.${enters}`] };
+    }),
   };
 }
 
@@ -86,8 +120,8 @@ async function layoutLevel(level: LevelGraph): Promise<Level> {
     boxes: [...children.map((node) => box(node.id, node.x! + shift, node.y!, node.width!)), ...endings],
     arrows: edges.flatMap(({ sources, targets, sections = [] }) =>
       sections.map(({ startPoint, bendPoints = [], endPoint }) => ({
-        from: sources[0]!,
-        to: targets[0]!,
+        from: sources[0]!.split('.')[0]!,
+        to: targets[0]!.split('.')[0]!,
         points: [startPoint, ...bendPoints, endPoint].map(({ x, y }): [number, number] => [
           Math.round(x + shift),
           Math.round(y),
@@ -101,7 +135,7 @@ async function layoutLevel(level: LevelGraph): Promise<Level> {
 /** Lays out a machine's config one level at a time, so that the page can open only the states that matter. */
 export async function layoutChart(definition: object): Promise<Layout> {
   const levels: [string, Level][] = [];
-  for (const level of levelsOf(definition as StateDefinition)) {
+  for (const level of levelsOf(definition)) {
     levels.push([level.path.join('.'), await layoutLevel(level)]);
   }
   return { levels: Object.fromEntries(levels) };

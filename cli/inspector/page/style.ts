@@ -12,7 +12,7 @@ const COLOURS = `
 [data-standing=stuck], [data-standing=failed], [data-standing=lost] { --tone: var(--red) }
 [data-paint] { --paint: var(--wire) }
 [data-paint=working] { --paint: var(--blue) }
-[data-paint=backoff-in-use] { --paint: var(--amber) }
+[data-paint=backoff-in-use] { --paint: #e8a02e }
 [data-paint=backoff-api] { --paint: var(--violet) }
 `;
 
@@ -30,8 +30,7 @@ a { color: var(--blue); white-space: nowrap }
 header { display: flex; flex-wrap: wrap; gap: 6px 16px; align-items: center; margin-bottom: 14px }
 .brand { font-size: 20px; font-weight: 700; letter-spacing: -.5px; color: var(--blue) }
 .target { flex: 1 1 260px }
-main, .stack, .columns { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr) }
-.stack { grid-template-rows: auto 1fr; align-self: start }
+main, .columns { display: grid; gap: 14px; grid-template-columns: minmax(0, 1fr) }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 10px; padding: 14px 16px }
 .empty { padding: 80px 16px; text-align: center; color: var(--dim) }
 .offline { border-color: var(--amber); margin-bottom: 14px }
@@ -107,7 +106,7 @@ const HOLDS = `
 .holders li::before, .holders li:not(:last-child)::after { content: ''; position: absolute; left: 0; top: 0;
   border: solid var(--wire); border-width: 0 0 0 1px; height: 100% }
 .holders li::before { width: 18px; height: min(46px, 60%); border-bottom-width: 1px; border-bottom-left-radius: 6px }
-.how { display: block; padding: 4px 0 3px; font-size: 12px; font-style: italic; color: var(--dim) }
+.how { display: block; padding: 4px 4px 3px; font-size: 12px; font-style: italic; color: var(--dim) }
 `;
 
 const LISTS = `
@@ -127,10 +126,16 @@ th:nth-child(2) { width: 130px }
 th, td { padding: 6px 12px 6px 0; vertical-align: top }
 tbody tr { border-top: 1px solid var(--line) }
 td code.note { font-size: 11px }
-@media (min-width: 1000px) { .columns { grid-template-columns: minmax(0, 7fr) minmax(0, 4fr) } }
+@media (min-width: 1000px) {
+  .columns { grid-template-columns: minmax(0, 7fr) minmax(0, 4fr) }
+  #holds { display: flex; flex-direction: column }
+  .scroller { flex: 1 0 400px; height: 0; overflow-y: auto }
+}
 @media (max-width: 640px) {
   #page { padding: 10px }
   .card { padding: 12px }
+  .target { order: 1; flex-basis: 100% }
+  .brand { flex: 1 }
   dl { display: block }
   .tiles { grid-template-columns: repeat(auto-fill, minmax(140px, 1fr)) }
   thead { display: none }

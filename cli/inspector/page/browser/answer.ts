@@ -14,7 +14,9 @@ export function standing({ run, actor }: Pick<Scene, 'run' | 'actor'>): string {
 
 function headline(scene: Scene, word: string): Content {
   if (word === 'done') return 'Done, and verified gone';
-  const path = workingPath(scene.actor);
+  const whole = workingPath(scene.actor);
+  // Which step of its round a chart happened to end in is not why it ended.
+  const path = scene.actor?.endedAt !== undefined && whole.length > 1 ? whole.slice(0, -1) : whole;
   const lead = { running: 'Now', lost: 'The process died' }[word] ?? sentence(word).slice(0, -1);
   return path.length === 0 ? lead : [lead, ' in ', h('code', {}, path.join(' › '))];
 }
@@ -39,7 +41,7 @@ function cause(scene: Scene): Content {
   const stuck = obstructed(scene);
   const held = stuck.filter(({ holders }) => strangersIn(holders).length > 0);
   const first = held[0] ?? (scene.run.status === 'ended' ? (stuck.find((one) => one.error) ?? stuck[0]) : undefined);
-  if (!first) return scene.actor?.endedAt === undefined && scene.actor?.context?.awaiting.slice(0, 3).join('; ');
+  if (!first) return false;
   if (held.length === 0) return [h('b', {}, named(first)), `: ${first.reason}`];
   const strangers = strangersIn(first.holders);
   const others = new Set(strangers.map(({ id }) => id)).size - 1;
@@ -49,8 +51,16 @@ function cause(scene: Scene): Content {
     h('b.stranger', {}, named(strangers[0]!)),
     `, which is not part of this ${scene.run.report.target?.type ?? 'teardown'}`,
     others > 0 ? `, and by ${plural(others, 'other')}.` : '.',
-    held.length > 1 && ` Others hold ${plural(held.length - 1, 'more resource')}.`,
+    held.length > 1 && ` In all, ${held.length} resources are held from outside.`,
   ];
+}
+
+/** What the chart itself waits for, unless the sentence on holders has said so. */
+function awaited(scene: Scene): string[] {
+  const { actor } = scene;
+  if (!actor?.context || actor.endedAt !== undefined) return [];
+  const told = obstructed(scene).find(({ holders }) => strangersIn(holders).length > 0);
+  return actor.context.awaiting.filter((line) => !told || !line.includes(told.name || told.id)).slice(0, 2);
 }
 
 function advice(scene: Scene, word: string): Content {
@@ -78,7 +88,8 @@ export function answerView(scene: Scene): Tag {
   const lines = (all: string[]) => all.length > 0 && all.slice(0, 8).map((line) => h('p', {}, line));
   const rows = [
     row('Model', scene.actor?.parent && h('code', {}, scene.actor.id)),
-    row(word === 'running' ? 'Waiting' : 'Why', word !== 'done' && cause(scene)),
+    row(word === 'running' ? 'In the way' : 'Why', word !== 'done' && cause(scene)),
+    row('Waiting for', lines(awaited(scene))),
     row('Last error', word !== 'done' && scene.actor?.context?.lastError),
     row('Refused', lines(refusals)),
     row('Unchecked', lines(unchecked.map(({ service, reason }) => `${service}: ${reason}`))),

@@ -4,7 +4,7 @@ import { h, type Content, type Tag } from './draw.js';
 import type { Scene } from './run.js';
 import { grouped, kindWords } from './words.js';
 
-const [HOLDS_SHOWN, HOLDERS_SHOWN] = [3, 3];
+const [HOLDS_SHOWN, HOLDERS_SHOWN] = [5, 2];
 
 /** The far ends of the chains that are not ours: what a person has to deal with. */
 export const strangersIn = (holders: ReportedHolder[]): ReportedHolder[] =>
@@ -82,12 +82,17 @@ function holdView(alike: ReportedResource[]): Tag {
 }
 
 export function holdsView(scene: Scene): Tag {
-  const [holds, more] = capped(holdsIn(scene), 'holds', HOLDS_SHOWN);
+  const all = holdsIn(scene);
+  const [holds, more] = capped(all, 'holds', HOLDS_SHOWN);
   return h(
     'section.card',
     { id: 'holds' },
-    h('h2', {}, 'What holds what'),
-    h('div', {}, holds.length > 0 ? holds.map(holdView) : h('p.note', {}, 'Nothing is held.')),
-    more,
+    h('h2', {}, 'What holds what', all.length > 1 && h('span.note', {}, ` · ${all.length} chains`)),
+    h(
+      'div.scroller',
+      { tabindex: 0, role: 'group', 'aria-label': 'What holds what' },
+      holds.length > 0 ? holds.map(holdView) : h('p.note', {}, 'Nothing is held.'),
+      more,
+    ),
   );
 }

@@ -90,9 +90,12 @@ export function sceneOf(run: Run, chosen: string, clock: number): Scene {
 
 export const activePath = (actor: Actor | undefined): string[] => actor?.stays.at(-1)?.path ?? [];
 
-/** Where a chart is, or was just before its end. */
-export const workingPath = (actor: Actor | undefined): string[] =>
-  actor?.stays.at(actor.endedAt === undefined ? -1 : -2)?.path ?? [];
+/** Where a chart is, or where it waited before its end: the one last round after a backoff explains nothing. */
+export function workingPath(actor: Actor | undefined): string[] {
+  if (actor?.endedAt === undefined) return activePath(actor);
+  const [before = [], last = []] = [-3, -2].map((index) => actor.stays.at(index)?.path);
+  return isBackoff(before.at(-1)) && before.slice(0, -1).join() === last.slice(0, -1).join() ? before : last;
+}
 
 export const isBackoff = (state: string | undefined): boolean => state?.startsWith('backoff') ?? false;
 

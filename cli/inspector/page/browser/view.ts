@@ -49,7 +49,8 @@ export function pageView(scene: Scene | undefined, bridge?: { stately: string; c
         ? [
             answerView(scene),
             modelsView(scene),
-            h('div.columns', {}, h('div.stack', {}, chartView(scene), timelineView(scene)), holdsView(scene)),
+            h('div.columns', {}, chartView(scene), holdsView(scene)),
+            timelineView(scene),
             resourcesView(scene),
           ]
         : h('p.card.empty', { role: 'status' }, empty),

@@ -9,7 +9,11 @@ export function spanOf(ms: number): string {
 
 export const kindWords = (kind: string): string => kind.replaceAll('-', ' ');
 
-export const named = ({ kind, id, name }: ResourceName): string => `${kindWords(kind)} ${name ? `"${name}"` : id}`;
+/** Generated names differ at their end, so it is the middle that goes. */
+const shortened = (name: string): string => (name.length > 60 ? `${name.slice(0, 13)}…${name.slice(-36)}` : name);
+
+export const named = ({ kind, id, name }: ResourceName): string =>
+  `${kindWords(kind)} ${name ? `"${shortened(name)}"` : id}`;
 
 export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, '.');
 
