@@ -1,0 +1,118 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import test from 'ava';
+import { chromium } from 'playwright-core';
+import { renderPage } from '../../cli/inspector/page/index.js';
+import { printable } from '../../lib/text.js';
+import { unmoor, untilItSays } from '../support/command.js';
+import { heldBy, HOSTILE, resource, stuckRun } from './page-runs.js';
+
+const ADDRESS = /http:\/\/127\.0\.0\.1:\d+\/\?token=\S+(?=\s)/;
+
+let browser;
+test.before(async () => {
+  browser = await chromium.launch({
+    executablePath: '/usr/bin/chromium',
+    chromiumSandbox: process.getuid() !== 0,
+    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+});
+test.after.always(() => browser?.close());
+
+/** A page, with all that it asks for, and its faults. A breach of its policy is one. */
+async function newPage(t, options = {}) {
+  const page = await browser.newPage(options);
+  t.teardown(() => page.close());
+  const [requests, faults] = [[], []];
+  page.on('request', (request) => requests.push(request.url()));
+  page.on('pageerror', ({ message }) => faults.push(message));
+  page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
+  return { page, requests, faults };
+}
+
+async function exported(t, events, options = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'unmoor-page-'));
+  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
+  const url = pathToFileURL(join(folder, 'run.html'));
+  writeFileSync(url, await renderPage({ events }));
+  const opened = await newPage(t, options);
+  await opened.page.goto(url.href);
+  return opened;
+}
+
+test.serial('the stuck demo reaches the backoff and names the holder, all on loopback', async (t) => {
+  const { page, requests, faults } = await newPage(t);
+  const running = unmoor(t, ['demo', '--stuck', '--inspect', '--no-open']);
+  let said = '';
+  running.stderr.on('data', (chunk) => (said += chunk));
+  await untilItSays(running, ADDRESS);
+  const url = new URL(said.match(ADDRESS)[0]);
+  await page.goto(url.href);
+
+  await page.locator('[data-state="backoff-in-use"][aria-current]', { hasText: /retry in \d/ }).waitFor();
+  await page
+    .locator('#answer', { hasText: /held by server "bastion".*openstack server remove security group/ })
+    .waitFor();
+  await page.locator('#holds .foreign', { hasText: 'bastion' }).waitFor();
+  t.is(await page.getByRole('link', { name: 'Stately' }).getAttribute('href'), `stately${url.search}`);
+  await page.locator('#outcome', { hasText: 'stuck' }).waitFor();
+
+  t.is((await running).exitCode, 3);
+  t.deepEqual([...new Set(requests.map((request) => new URL(request).origin))], [url.origin]);
+  t.deepEqual(faults, []);
+});
+
+test.serial('hostile names stay text in an exported file', async (t) => {
+  const run = stuckRun([resource(HOSTILE, { ...heldBy(HOSTILE), kind: HOSTILE, reason: HOSTILE })], HOSTILE);
+  const { page, requests, faults } = await exported(t, run);
+  for (const place of ['h1', '#answer', '#holds .foreign', 'tbody']) {
+    t.true((await page.textContent(place)).includes(printable(HOSTILE)), place);
+  }
+  t.notRegex(await page.textContent('#page'), /[\p{Cc}\u202e]/u);
+  t.is(await page.locator('img').count(), 0);
+  t.is(await page.title(), 'stuck · unmoor');
+  t.is(requests.length, 1);
+  t.deepEqual(faults, []);
+});
+
+test.serial('a thousand resources are grouped and capped, and fit a narrow window', async (t) => {
+  const resources = Array.from({ length: 1000 }, (_, n) => resource(`port-${n}`, heldBy(`holder-${n % 100}`)));
+  const { page, faults } = await exported(t, stuckRun(resources), { viewport: { width: 360, height: 800 } });
+  t.true((await page.locator('#page *').count()) < 1000);
+  t.regex(await page.textContent('#holds'), /and 9 more like it.*more of 95/);
+  t.true(await page.evaluate('document.documentElement.scrollWidth <= innerWidth'));
+  await page.getByRole('searchbox').fill('port-999');
+  t.is(await page.locator('tbody tr').count(), 1);
+  t.deepEqual(faults, []);
+});
+
+test.serial('the keyboard copies a command, chooses a model, opens a state and filters', async (t) => {
+  const run = stuckRun([resource('eth0', heldBy('bastion')), resource('eth1'), resource('eth2', { part: 'two' })]);
+  const { page } = await exported(t, run, { permissions: ['clipboard-read', 'clipboard-write'] });
+  async function tabTo(selector: string) {
+    for (let presses = 0; (await page.locator(`${selector}:focus`).count()) === 0; presses++) {
+      if (presses > 40) throw new Error(`Tab does not reach ${selector}`);
+      await page.keyboard.press('Tab');
+    }
+  }
+
+  await tabTo('#answer .copy');
+  await page.keyboard.press('Enter');
+  await page.locator('.copy:focus', { hasText: 'Copied' }).waitFor();
+  t.is(await page.evaluate('navigator.clipboard.readText()'), 'openstack server delete bastion');
+
+  await tabTo('#models [data-to="one"]');
+  await page.keyboard.press('Enter');
+  t.regex(await page.textContent('#answer h2'), /Stuck in deleting-secgroups/);
+  t.is(await page.locator('tbody tr').count(), 2);
+
+  await tabTo('[data-state="verifying"]');
+  await page.keyboard.press('Space');
+  t.regex(await page.textContent('figcaption'), /Inside verifying/);
+
+  await tabTo('input');
+  await page.keyboard.type('eth1');
+  t.is(await page.locator('tbody tr').count(), 1);
+});
