@@ -9,6 +9,8 @@ import { addDestroyController } from './commands/destroy-controller.js';
 import { addRemoveMachine } from './commands/remove-machine.js';
 import { addSurvey } from './commands/survey.js';
 import { addSweep } from './commands/sweep.js';
+import { addWhy } from './commands/why.js';
+import { addInspect } from './commands/inspect.js';
 import { addKillController } from './commands/kill-controller.js';
 import type { Invocation } from './invocation.js';
 
@@ -32,6 +34,8 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv, name = 
     addRemoveMachine,
     addSurvey,
     addSweep,
+    addWhy,
+    addInspect,
     addDemo,
   ])
     add(program, invocation);

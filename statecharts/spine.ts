@@ -13,7 +13,12 @@ const ending = (state: string, description: string) =>
   ({ id: state, type: 'final', description, entry: entering(state) }) as const;
 
 /** The states that every teardown passes through. Charts differ in how they reclaim. */
-export function spine(chart: ChartParts, id: string, reclaiming: StateConfig): AnyStateMachine {
+export function spine(
+  chart: ChartParts,
+  id: string,
+  reclaiming: StateConfig,
+  { networks = false } = {},
+): AnyStateMachine {
   // A milestone is no barrier: its rounds remove whatever is free, of any kind.
   const milestone = (name: Milestone, next: string, description: string) =>
     chart.createStateConfig({
@@ -51,7 +56,18 @@ export function spine(chart: ChartParts, id: string, reclaiming: StateConfig): A
         'deleting-secgroups',
         'Until trunks, ports, addresses and volumes are released or gone.',
       ),
-      'deleting-secgroups': milestone('deleting-secgroups', 'verifying', 'Until the security groups are gone.'),
+      'deleting-secgroups': milestone(
+        'deleting-secgroups',
+        networks ? 'deleting-networks' : 'verifying',
+        'Until the security groups are gone.',
+      ),
+      ...(networks && {
+        'deleting-networks': milestone(
+          'deleting-networks',
+          'verifying',
+          'Until routers, networks and stacks are gone.',
+        ),
+      }),
       verifying: {
         ...round(chart, 'verify', [
           { target: 'cleared', guard: 'isProven' },

@@ -47,6 +47,11 @@ export class Attempts {
     return this.latest.get(key);
   }
 
+  /** A stamp that has failed holds up removals that have no failure of their own to show. */
+  get stampFailure(): string | undefined {
+    return [...this.latest].find(([key, { failure }]) => key.startsWith('stamp ') && failure)?.[1].failure?.why;
+  }
+
   /** A listing begun before this tick proves nothing. */
   get lastWriteAt(): number {
     return this.inFlight.size > 0 ? Infinity : this.lastEnd;

@@ -37,14 +37,16 @@ const job = (entry: Entry, key: string, steps: Step[]): Job => ({
 
 const isActive = ({ standing }: Entry): boolean => ['free', 'held', 'going'].includes(standing.is);
 
-/** Stamps that tie a marked resource to its owner, or that come off. One that the cloud refuses holds up nothing. */
+/** Stamps that tie a marked resource to its owner, or that come off. Unless it is required, one that the cloud refuses holds up nothing. */
 function ownerStamps(entries: Entry[], owner: Owner, attempts: Attempts): Job[] {
   return entries.flatMap((entry) => {
     const key = `stamp ${entry.key}`;
     const steps = !entry.via || entry.reprieved ? stampSteps(entry, owner) : [];
     const last = attempts.get(key);
     const settled =
-      last?.purpose === purposeOf(steps) && last.endedAt !== Infinity && last.failure?.verdict !== 'try-again';
+      last?.purpose === purposeOf(steps) &&
+      last.endedAt !== Infinity &&
+      (entry.stamp === 'required' ? !last.failure : last.failure?.verdict !== 'try-again');
     return steps.length > 0 && !settled ? [job(entry, key, steps)] : [];
   });
 }

@@ -27,6 +27,7 @@ export interface Skipped {
 export class Observer {
   inventory = new Inventory();
   readonly skipped: Skipped[] = [];
+  private readonly scope: ReadonlySet<KindName>;
   private readonly begunAt = new Map<KindName, number>();
   private readonly running = new Map<KindName, Promise<void>>();
   private readonly slow = new Set<ServiceType>();
@@ -35,15 +36,18 @@ export class Observer {
   constructor(
     private readonly cloud: Cloud,
     private readonly ticks: Ticks,
+    kinds: readonly KindName[],
     skip: readonly ServiceType[],
     private readonly warn: (line: string) => void,
   ) {
-    for (const service of new Set(KIND_NAMES.map((name) => kindNamed(name).service))) {
+    this.scope = new Set(kinds);
+    for (const service of new Set(kinds.map((name) => kindNamed(name).service))) {
       const byUser = skip.includes(service);
       if (!byUser && cloud.has(service)) continue;
       const reason = byUser ? 'skipped by --skip-service' : 'the catalog has no such service';
       this.skipped.push({ service, reason, byUser });
-      for (const name of KIND_NAMES.filter((one) => kindNamed(one).service === service)) {
+      // A service that the cloud lacks has nothing, while one that the user skips may have anything.
+      for (const name of kinds.filter((one) => byUser && kindNamed(one).service === service)) {
         this.inventory = this.inventory.withUnread(name, { reason, transient: false });
       }
     }
@@ -91,7 +95,7 @@ export class Observer {
     const names = KIND_NAMES.filter((name) => listerOf(name) === lister);
     const [tick, began] = [this.ticks.next(), performance.now()];
     try {
-      const items = await list(this.cloud, { previous: this.inventory, thorough });
+      const items = await list(this.cloud, { previous: this.inventory, scope: this.scope, thorough });
       for (const name of names) {
         const ofKind = items.filter(({ kind }) => kind === name);
         this.inventory = this.inventory.withListing(name, ofKind);
@@ -110,6 +114,6 @@ export class Observer {
   }
 
   private isSkipped(name: KindName): boolean {
-    return this.skipped.some(({ service }) => service === kindNamed(name).service);
+    return !this.scope.has(name) || this.skipped.some(({ service }) => service === kindNamed(name).service);
   }
 }

@@ -49,7 +49,8 @@ const SHOWN = 5;
 
 export function countLeft(entries: Entry[]): Record<Milestone, number> {
   const left = Object.fromEntries(MILESTONES.map((milestone) => [milestone, 0])) as Record<Milestone, number>;
-  for (const entry of entries) if (entry.action !== 'keep') left[kindOf(entry.resource).milestone]++;
+  for (const entry of entries)
+    if (entry.action !== 'keep') left[kindOf((entry.delegated && entry.partOf) || entry.resource).milestone]++;
   return left;
 }
 

@@ -9,9 +9,12 @@ import type { Teardown } from './teardown.js';
 
 const nameOf = ({ kind, id, name }: Resource): ResourceName => ({ kind, id, name });
 
-const basics = ({ resource, action, reason, part }: Entry, result: ReportedResource['result']): ReportedResource => ({
+const basics = (
+  { resource, action, reason, part, released }: Entry,
+  result: ReportedResource['result'],
+): ReportedResource => ({
   ...nameOf(resource),
-  action,
+  action: released ? 'release' : action,
   result,
   reason,
   part,
@@ -45,7 +48,7 @@ function whyItStays({ resource, standing, key }: Entry, holders: Holder[], { att
     case 'held':
       return `held by ${describe((flatten(holders).findLast(blocks) ?? holders[0]!).by)}`;
     case 'free': {
-      if (!attempt) return 'the run ended before its turn';
+      if (!attempt) return attempts.stampFailure ?? 'the run ended before its turn';
       const fault = kindOf(resource).fault?.(resource);
       const asked = attempt.count === 1 ? 'once' : `${attempt.count} times`;
       return attempt.failure?.why ?? `asked ${asked} to ${attempt.purpose}, but ${fault ?? 'not seen to be done'}`;
@@ -57,6 +60,15 @@ function whyItStays({ resource, standing, key }: Entry, holders: Holder[], { att
   }
 }
 
+export const reportHolders = (
+  holders: Holder[],
+  commands = waysOut(holders),
+): Pick<ReportedResource, 'heldBy' | 'holders' | 'freeWith'> => ({
+  heldBy: [...new Set(flatten(holders).map(({ by }) => by))].map(nameOf),
+  holders: holders.map(reportHolder),
+  freeWith: [...new Set(commands.map((command) => shellCommand(['openstack', ...command])))],
+});
+
 function reportOpen(entry: Entry, teardown: Teardown, planned: boolean): ReportedResource {
   const { resource, standing, key } = entry;
   if (standing.is === 'kept') return basics(entry, planned ? 'planned' : 'done');
@@ -64,15 +76,13 @@ function reportOpen(entry: Entry, teardown: Teardown, planned: boolean): Reporte
   const all = standing.is === 'held' ? holdersOf(resource, teardown.plan) : [];
   const holders = planned ? all.filter(blocks) : all;
   const stays = !planned || standing.is === 'unread' || prospectOf(entry, teardown.plan) === 'hopeless';
-  const commands = standing.is === 'left' && standing.freeWith ? [standing.freeWith] : waysOut(holders);
+
   const error = teardown.attempts.get(key)?.failure?.error;
   const { status = null, requestId = null } = error?.details ?? {};
   return {
     ...basics(entry, stays ? 'left' : 'planned'),
     ...(stays && { reason: whyItStays(entry, holders, teardown) }),
-    heldBy: [...new Set(flatten(holders).map(({ by }) => by))].map(nameOf),
-    holders: holders.map(reportHolder),
-    freeWith: [...new Set(commands.map((command) => shellCommand(['openstack', ...command])))],
+    ...reportHolders(holders, standing.is === 'left' && standing.freeWith ? [standing.freeWith] : undefined),
     ...(error && { error: { message: error.message, status, requestId } }),
   };
 }

@@ -70,7 +70,7 @@ export class Teardown {
     readonly settings: TeardownSettings,
   ) {
     this.attempts = new Attempts(cloud, this.ticks);
-    this.observer = new Observer(cloud, this.ticks, settings.skip, (line) => settings.warn(line));
+    this.observer = new Observer(cloud, this.ticks, owner.kinds, settings.skip, (line) => settings.warn(line));
     this.ledger = new Ledger(settings.patienceMs);
   }
 

@@ -4,7 +4,12 @@ import type { ServiceType } from '../openstack/session/index.js';
 import type { Inventory } from './inventory.js';
 import type { KindName, Resource } from './resources.js';
 
-export const MILESTONES = ['deleting-instances', 'waiting-ports-release', 'deleting-secgroups'] as const;
+export const MILESTONES = [
+  'deleting-instances',
+  'waiting-ports-release',
+  'deleting-secgroups',
+  'deleting-networks',
+] as const;
 export type Milestone = (typeof MILESTONES)[number];
 
 export type Action = 'delete' | 'release' | 'unbind' | 'keep';
@@ -29,6 +34,13 @@ export interface View {
   actionOn(resource: Resource): Action | undefined;
   /** Whether it is ours by a mark of its own, even if it is then spared. */
   isMarked(resource: Resource): boolean;
+  /** Whether another of our resources, such as a stack, deletes it for us. */
+  isDelegated(resource: Resource): boolean;
+  /** What this resource deletes for us, or would if it were not kept. */
+  delegatedTo(resource: Resource): readonly Resource[];
+  holdsOn(resource: Resource): Hold[];
+  /** Whether we have something to do for a delegated resource first, or it must stay. */
+  isUnready(resource: Resource): boolean;
   /** How the cloud answered our latest write for this resource, if that failed. */
   failureOf(resource: Resource): CloudError | undefined;
 }
@@ -72,8 +84,18 @@ export interface Obstacle {
   refuses?: boolean;
 }
 
+/** How an owner's mark is undone. */
+export interface Release {
+  /** Written over the mark. */
+  metadata?: Record<string, string>;
+  /** Removed. */
+  tag?: string;
+}
+
 export interface ListContext {
   previous: Inventory;
+  /** The kinds that this run lists. */
+  scope: ReadonlySet<KindName>;
   /** The listing is to be a proof, so it leaves out no request. */
   thorough: boolean;
 }
@@ -88,6 +110,8 @@ export interface Kind<Item extends Resource = Resource> {
   list: ((cloud: Cloud, context: ListContext) => Promise<Resource[]>) | KindName;
   /** The other kinds that must be freshly listed before anything is written for this item. */
   reads(item: Item, view: View): KindName[];
+  /** Other kinds that are freshly listed if they can be, but whose failure does not hold the item up. */
+  glances?: KindName[];
   holds(item: Item, view: View): Hold[];
   links?(item: Item, view: View): Link[];
   /** Resources that would be damaged, though they do not object. Keeping one of them keeps the item. */
@@ -108,7 +132,8 @@ export interface Kind<Item extends Resource = Resource> {
   unstamp?(item: Item, key: string, value: string): Step;
   /** Why an earlier run's stamp no longer condemns the item. */
   stampLapsed?(item: Item, view: View): string | undefined;
-  /** `metadata` is what the owner writes over its marks. */
-  release?(item: Item, metadata: Record<string, string>, view: View): Step[];
+  /** Writes that let whoever else is to delete the item succeed. */
+  clear?(item: Item, view: View): Step[];
+  release?(item: Item, marks: Release, view: View): Step[];
   remove(item: Item, view: View): Step[];
 }

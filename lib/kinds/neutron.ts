@@ -2,19 +2,31 @@ import type { components } from '../openstack/api/network.generated.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import { isNotFound, unlessGone } from './answers.js';
-import type { Kind } from './kind.js';
+import type { Kind, Step } from './kind.js';
 import { describe, parseTime, type Resource } from './resources.js';
 
-export const COMMON_FIELDS = ['id', 'name', 'status', 'project_id', 'tenant_id', 'tags', 'created_at'];
+export const COMMON_FIELDS = ['id', 'name', 'status', 'project_id', 'tenant_id', 'tags', 'created_at', 'description'];
 
-type Basics = Pick<Resource, 'id' | 'name' | 'projectId' | 'status' | 'createdAt' | 'tags' | 'metadata'>;
+type Basics = Pick<
+  Resource,
+  'id' | 'name' | 'projectId' | 'status' | 'createdAt' | 'description' | 'tags' | 'metadata'
+>;
 
 export function basicsOf(item: components['schemas']['Common']): Basics {
   const projectId = item.project_id ?? item.tenant_id;
   // Reading such an item as foreign could end in a false "done".
   if (projectId === undefined) throw new CloudError(`${item.id} is listed with no project`, { service: 'network' });
   const { id, name, status = '', tags = [] } = item;
-  return { id, name: name ?? '', projectId, status, createdAt: parseTime(item.created_at), tags, metadata: {} };
+  return {
+    id,
+    name: name ?? '',
+    projectId,
+    status,
+    createdAt: parseTime(item.created_at),
+    description: item.description ?? '',
+    tags,
+    metadata: {},
+  };
 }
 
 /** A 404 means an empty list only if Neutron confirms that it lacks the extension. */
@@ -31,9 +43,25 @@ export async function ifSupported<Item>(cloud: Cloud, extension: string, listing
 export const unchangedSince = (revision: number | undefined): { 'If-Match'?: string } =>
   revision === undefined ? {} : { 'If-Match': `revision_number=${revision}` };
 
-export const stampsAsTags = (
-  collection: 'ports' | 'floatingips' | 'security-groups',
-): Pick<Kind, 'stamp' | 'unstamp'> => ({
+type Tagged = 'ports' | 'floatingips' | 'security-groups' | 'networks';
+
+export const untag = (collection: Tagged, item: Resource, tag: string, does = `take the tag ${tag} off it`): Step => ({
+  does,
+  send: (cloud) =>
+    unlessGone(cloud.network.DELETE(`/v2.0/${collection}/{id}/tags/{tag}`, { params: { path: { id: item.id, tag } } })),
+});
+
+export const deletion = (
+  collection: 'security-groups' | 'networks' | 'subnets' | 'subnetpools' | 'routers',
+  { id }: Resource,
+): Step[] => [
+  {
+    does: 'delete it',
+    send: (cloud) => unlessGone(cloud.network.DELETE(`/v2.0/${collection}/{id}`, { params: { path: { id } } })),
+  },
+];
+
+export const stampsAsTags = (collection: Tagged): Pick<Kind, 'stamp' | 'unstamp'> => ({
   stamp: (item, key, value) => ({
     does: `stamp ${describe(item)}`,
     async send(cloud) {
@@ -46,11 +74,5 @@ export const stampsAsTags = (
       }
     },
   }),
-  unstamp: (item, key, value) => ({
-    does: `take the stamp off ${describe(item)}`,
-    send(cloud) {
-      const params = { path: { id: item.id, tag: `${key}=${value}` } };
-      return unlessGone(cloud.network.DELETE(`/v2.0/${collection}/{id}/tags/{tag}`, { params }));
-    },
-  }),
+  unstamp: (item, key, value) => untag(collection, item, `${key}=${value}`, `take the stamp off ${describe(item)}`),
 });

@@ -1,12 +1,11 @@
-import { allPages } from '../openstack/paging.js';
 import { confirmServerGone, unlessGone } from './answers.js';
-import type { Hold, Kind, Link } from './kind.js';
-import { basicsOf, COMMON_FIELDS, stampsAsTags, unchangedSince } from './neutron.js';
+import type { Hold, Kind, Link, Step } from './kind.js';
+import { stampsAsTags, unchangedSince, untag } from './neutron.js';
+import { listPorts } from './port-listing.js';
+import { balancerHold, balancerOf } from './port-users.js';
 import { addressesByPort, trunksByParent, trunksBySubport } from './relations.js';
 import { describe, type Port } from './resources.js';
 import { keptBecause } from './stamps.js';
-
-const fields = [...COMMON_FIELDS, 'description', 'device_id', 'device_owner', 'security_groups', 'revision_number'];
 
 /** Containers borrow Nova's prefix, and Nova's 404 says nothing of them. */
 const namesServer = ({ deviceId, deviceOwner }: Port): boolean =>
@@ -16,27 +15,24 @@ export const port: Kind<Port> = {
   service: 'network',
   milestone: 'waiting-ports-release',
 
-  async list(cloud) {
-    const items = await allPages('network', 'ports', (page) =>
-      cloud.network.GET('/v2.0/ports', { params: { query: { project_id: cloud.projectId, fields, ...page } } }),
-    );
-    return items.map((item) => ({
-      kind: 'port',
-      ...basicsOf(item),
-      description: item.description ?? '',
-      deviceId: item.device_id ?? '',
-      deviceOwner: item.device_owner ?? '',
-      groupIds: item.security_groups ?? [],
-      revision: item.revision_number,
-    }));
-  },
+  list: listPorts,
+  glances: ['load-balancer'],
 
-  reads: (item) => (item.deviceId ? ['server', 'trunk', 'floating-ip'] : ['trunk', 'floating-ip']),
+  reads: (item) =>
+    item.deviceOwner === 'Octavia'
+      ? ['load-balancer', 'floating-ip']
+      : item.deviceId
+        ? ['server', 'trunk', 'floating-ip']
+        : ['trunk', 'floating-ip'],
 
   // Neutron would delete a running server's port without complaint.
-  holds({ id, deviceId }, { inventory }) {
+  holds(item, view) {
+    const { id, deviceId } = item;
+    const { inventory } = view;
+    if (view.actionOn(item) === 'release') return [];
+    const balancer = balancerOf(item, inventory);
     const server = inventory.get('server', deviceId);
-    const holds: Hold[] = [];
+    const holds: Hold[] = balancer ? [balancerHold(balancer, 'an address of')] : [];
     if (server) holds.push({ by: server, how: 'attached to', freeWith: ['server', 'remove', 'port', server.id, id] });
     for (const trunk of inventory.where(trunksByParent, id)) {
       holds.push({ by: trunk, how: 'the parent of', freeWith: ['network', 'trunk', 'delete', trunk.id] });
@@ -63,11 +59,33 @@ export const port: Kind<Port> = {
 
   obstacle(item, { inventory }) {
     const { deviceId, deviceOwner } = item;
-    if (!deviceId || namesServer(item) || deviceOwner === 'trunk:subport') return undefined;
+    if (!deviceId || namesServer(item) || ['trunk:subport', 'compute:kuryr', 'Octavia'].includes(deviceOwner))
+      return undefined;
     return inventory.get('server', deviceId) ? undefined : { why: `it is in use by ${deviceOwner} ${deviceId}` };
   },
 
   ...stampsAsTags('ports'),
+
+  /** Hands a borrowed port back without our groups, and without the address that led to us. */
+  release(item, { tag }, view) {
+    const isOurs = (id: string): boolean => {
+      const group = view.inventory.get('security-group', id);
+      return !!group && view.actionOn(group) === 'delete';
+    };
+    const body = { port: { security_groups: item.groupIds.filter((id) => !isOurs(id)) } };
+    const params = { path: { id: item.id }, header: unchangedSince(item.revision) };
+    const steps: Step[] = item.groupIds.some(isOurs)
+      ? [{ does: 'take our groups off it', send: (cloud) => cloud.network.PUT('/v2.0/ports/{id}', { params, body }) }]
+      : [];
+    for (const { id, name, revision } of view.inventory.where(addressesByPort, item.id)) {
+      const unbinding = {
+        params: { path: { id }, header: unchangedSince(revision) },
+        body: { floatingip: { port_id: null } },
+      };
+      steps.push({ does: `unbind ${name}`, send: (cloud) => cloud.network.PUT('/v2.0/floatingips/{id}', unbinding) });
+    }
+    return [...steps, untag('ports', item, tag!)];
+  },
 
   remove: (item) => [
     {

@@ -14,6 +14,19 @@ export const rulesByRemoteGroup: Index<'security-group-rule'> = {
   keys: (rule) => [rule.remoteGroupId],
 };
 
+export const portsByNetwork: Index<'port'> = { kind: 'port', keys: (port) => [port.networkId] };
+export const portsBySubnet: Index<'port'> = { kind: 'port', keys: (port) => port.subnetIds };
+export const subnetsByNetwork: Index<'subnet'> = { kind: 'subnet', keys: (subnet) => [subnet.networkId] };
+export const subnetsByPool: Index<'subnet'> = { kind: 'subnet', keys: (subnet) => [subnet.poolId] };
+export const interfacesBySubnet: Index<'router-interface'> = { kind: 'router-interface', keys: (one) => one.subnetIds };
+export const interfacesByRouter: Index<'router-interface'> = {
+  kind: 'router-interface',
+  keys: (one) => [one.routerId],
+};
+export const routesByRouter: Index<'route'> = { kind: 'route', keys: (route) => [route.routerId] };
+export const balancersByVip: Index<'load-balancer'> = { kind: 'load-balancer', keys: (one) => [one.vipPortId] };
+export const serversByImage: Index<'server'> = { kind: 'server', keys: (server) => [server.imageId] };
+
 /** Only a port that is older than its server was provably made in advance: anyone can rename Nova's. */
 export const predates = (port: Port, server: Server): boolean => (port.createdAt ?? Infinity) < (server.createdAt ?? 0);
 
@@ -22,7 +35,7 @@ export const predates = (port: Port, server: Server): boolean => (port.createdAt
  * We never delete one while its server exists, so Nova has the last word: it hands back a port that it did not make.
  */
 export const looksNovaMade = (port: Port, server: Server): boolean =>
-  port.name === '' && port.description === '' && !predates(port, server);
+  port.name === '' && !port.description && !predates(port, server);
 
 /** Made while the server was being built, when nobody but Nova can attach one. */
 const madeAtBoot = ({ createdAt = 0 }: Port, server: Server): boolean =>

@@ -7,6 +7,7 @@ interface Common<Kind extends string> {
   status: string;
   /** Milliseconds since 1970, where the service says. */
   createdAt: number | undefined;
+  description?: string;
   tags: readonly string[];
   metadata: Readonly<Record<string, string>>;
 }
@@ -19,6 +20,7 @@ export interface Server extends Common<'server'> {
   fault: string | undefined;
   launchedAt: number | undefined;
   bootsFromVolume: boolean;
+  imageId: string | undefined;
   /** Absent if it boots from an image, or Nova does not say. */
   rootVolumeId: string | undefined;
   volumes: readonly { id: string; goesWithServer: boolean }[];
@@ -27,7 +29,8 @@ export interface Server extends Common<'server'> {
 }
 
 export interface Port extends Common<'port'> {
-  description: string;
+  networkId: string;
+  subnetIds: readonly string[];
   deviceId: string;
   deviceOwner: string;
   groupIds: readonly string[];
@@ -61,7 +64,66 @@ export interface SecurityGroupRule extends Common<'security-group-rule'> {
   remoteGroupId: string;
 }
 
-export type Resource = Server | Port | Trunk | FloatingIp | Volume | Snapshot | SecurityGroup | SecurityGroupRule;
+export interface LoadBalancer extends Common<'load-balancer'> {
+  vipPortId: string | undefined;
+  vipSubnetId: string | undefined;
+}
+
+export type Network = Common<'network'>;
+export type SubnetPool = Common<'subnet-pool'>;
+export type Router = Common<'router'>;
+export type Container = Common<'container'> & { objects: number };
+export type Share = Common<'share'>;
+export type Stack = Common<'stack'> & { statusReason: string };
+
+export interface Subnet extends Common<'subnet'> {
+  networkId: string;
+  cidr: string;
+  poolId: string | undefined;
+}
+
+/** A port that joins a router to a subnet. */
+export interface RouterInterface extends Common<'router-interface'> {
+  routerId: string;
+  subnetIds: readonly string[];
+}
+
+export interface Route extends Common<'route'> {
+  routerId: string;
+  destination: string;
+  nexthop: string;
+}
+
+export interface ServerGroup extends Common<'server-group'> {
+  memberIds: readonly string[];
+}
+
+export interface Image extends Common<'image'> {
+  isProtected: boolean;
+  visibility: string;
+}
+
+export type Resource =
+  | Server
+  | Port
+  | Trunk
+  | FloatingIp
+  | Volume
+  | Snapshot
+  | SecurityGroup
+  | SecurityGroupRule
+  | LoadBalancer
+  | Network
+  | Subnet
+  | SubnetPool
+  | Router
+  | RouterInterface
+  | Route
+  | ServerGroup
+  | Image
+  | Container
+  | Share
+  | Stack;
 export type KindName = Resource['kind'];
 export type ResourceOf<Name extends KindName> = Extract<Resource, { kind: Name }>;
 

@@ -1,7 +1,6 @@
 import { allPages } from '../openstack/paging.js';
-import { unlessGone } from './answers.js';
 import type { Action, Kind, Link, View } from './kind.js';
-import { basicsOf, ifSupported, stampsAsTags } from './neutron.js';
+import { basicsOf, deletion, ifSupported, stampsAsTags } from './neutron.js';
 import { portsByGroup, rulesByRemoteGroup } from './relations.js';
 import { describe, type Resource, type SecurityGroup, type SecurityGroupRule } from './resources.js';
 
@@ -65,12 +64,7 @@ export const securityGroup: Kind<SecurityGroup> = {
 
   ...stampsAsTags('security-groups'),
 
-  remove: ({ id }) => [
-    {
-      does: 'delete it',
-      send: (cloud) => unlessGone(cloud.network.DELETE('/v2.0/security-groups/{id}', { params: { path: { id } } })),
-    },
-  ],
+  remove: (item) => deletion('security-groups', item),
 };
 
 /** Listed so that the plan can show what vanishes with a group. Only Neutron deletes one. */

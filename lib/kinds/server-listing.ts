@@ -29,6 +29,7 @@ function toServer(item: components['schemas']['Server'], canSpareVolumes: boolea
     fault: item.fault?.message,
     launchedAt: parseTime(item['OS-SRV-USG:launched_at'] ?? undefined),
     bootsFromVolume: !item.image,
+    imageId: typeof item.image === 'object' ? item.image?.id : undefined,
     rootVolumeId: undefined,
     volumes: (item['os-extended-volumes:volumes_attached'] ?? []).map((volume) => ({
       id: volume.id,

@@ -32,7 +32,7 @@ export const snapshot: Kind<Snapshot> = {
   holds: () => [],
   underWay: ({ status }) => (BUSY.includes(status) ? `Cinder shows it as ${status}` : undefined),
   obstacle: failedDeletion,
-  release: (item, metadata) => [setMetadata(item, 'release it', metadata)],
+  release: (item, { metadata = {} }) => [setMetadata(item, 'release it', metadata)],
 
   remove: ({ id }) => [
     {

@@ -1,9 +1,18 @@
 import { allPages } from '../openstack/paging.js';
+import { plural } from '../text.js';
 import { confirmServerGone, unlessGone } from './answers.js';
 import type { Kind, Link, Step } from './kind.js';
 import { basicsOf, ifSupported } from './neutron.js';
 import { goesBeforeServer } from './relations.js';
 import { describe, type Trunk } from './resources.js';
+
+/** Neutron refuses to change or delete a disabled trunk. */
+function enable({ id, enabled }: Trunk): Step[] {
+  const request = { params: { path: { id } }, body: { trunk: { admin_state_up: true } } };
+  return enabled
+    ? []
+    : [{ does: 'enable it', send: (cloud) => unlessGone(cloud.network.PUT('/v2.0/trunks/{id}', request)) }];
+}
 
 export const trunk: Kind<Trunk> = {
   service: 'network',
@@ -26,7 +35,7 @@ export const trunk: Kind<Trunk> = {
 
   holds(item, view) {
     const server = view.inventory.get('server', view.inventory.get('port', item.parentPortId)?.deviceId);
-    if (!server || goesBeforeServer(item, view)) return [];
+    if (!server || view.isDelegated(server) || goesBeforeServer(item, view)) return [];
     return [{ by: server, how: 'on a port of', freeWith: ['server', 'remove', 'port', server.id, item.parentPortId] }];
   },
 
@@ -36,20 +45,26 @@ export const trunk: Kind<Trunk> = {
       return subport ? [{ to: subport, action: 'delete', reason: `a subport of ${describe(item)}`, stamp: true }] : [];
     }),
 
-  remove({ id, enabled, parentPortId }, { inventory }) {
+  /** Heat would fail on the subports that it does not know, or cut the only link to them. */
+  clear(item, view) {
+    const added = item.subportIds.filter((id) => {
+      const subport = view.inventory.get('port', id);
+      return subport && view.actionOn(subport) === 'delete' && !view.isDelegated(subport);
+    });
+    const request = { params: { path: { id: item.id } }, body: { sub_ports: added.map((id) => ({ port_id: id })) } };
+    const send: Step['send'] = (cloud) => cloud.network.PUT('/v2.0/trunks/{id}/remove_subports', request);
+    return added.length > 0 ? [...enable(item), { does: `take ${plural(added.length, 'subport')} off it`, send }] : [];
+  },
+
+  remove(item, { inventory }) {
+    const { id, parentPortId } = item;
     const params = { path: { id } };
     const steps: Step[] = [];
     const deviceId = inventory.get('port', parentPortId)?.deviceId;
     if (deviceId && !inventory.get('server', deviceId)) {
       steps.push({ does: 'delete it', send: (cloud) => confirmServerGone(cloud, deviceId) });
     }
-    // Neutron refuses to delete a disabled trunk.
-    if (!enabled) {
-      const body = { trunk: { admin_state_up: true } };
-      const send: Step['send'] = (cloud) => unlessGone(cloud.network.PUT('/v2.0/trunks/{id}', { params, body }));
-      steps.push({ does: 'enable it', send });
-    }
     const send: Step['send'] = (cloud) => unlessGone(cloud.network.DELETE('/v2.0/trunks/{id}', { params }));
-    return [...steps, { does: 'delete it', send }];
+    return [...steps, ...enable(item), { does: 'delete it', send }];
   },
 };

@@ -54,6 +54,7 @@ export const volume: Kind<Volume> = {
       projectId: projectOr(item['os-vol-tenant-attr:tenant_id'], cloud),
       status: item.status,
       createdAt: parseTime(item.created_at),
+      description: item.description ?? '',
       tags: [],
       metadata: item.metadata ?? {},
 
@@ -94,7 +95,7 @@ export const volume: Kind<Volume> = {
       unlessGone(cloud.blockStorage.DELETE('/volumes/{id}/metadata/{key}', { params: { path: { id: item.id, key } } })),
   }),
 
-  release(item, metadata, { inventory }) {
+  release(item, { metadata = {} }, { inventory }) {
     const stranded = looksAttached(item) && inventory.where(serversByVolume, item.id).length === 0;
     return [stranded ? dropStaleAttachments(item) : setMetadata(item, 'release it', metadata)];
   },

@@ -29,6 +29,8 @@ export function serviceClient<Paths extends object>(
     },
     async onResponse({ request, response }) {
       if (!response.ok) throw await cloudErrorFrom(service, response);
+      // Swift answers with arrays, headers and empty bodies, which its caller judges.
+      if (service === 'object-store') return undefined;
       if (request.method !== 'GET') return new Response(null, { status: 204 });
       // openapi-fetch reads an empty body as "no data" and throws a bare SyntaxError on a proxy's HTML.
       const type = response.headers.get('content-type') ?? 'no content type';

@@ -2,6 +2,11 @@ import type { Client } from 'openapi-fetch';
 import type { paths as BlockStorage } from './api/block-storage.generated.js';
 import type { paths as Compute } from './api/compute.generated.js';
 import type { paths as Network } from './api/network.generated.js';
+import type { paths as Image } from './api/image.generated.js';
+import type { paths as LoadBalancer } from './api/load-balancer.generated.js';
+import type { paths as ObjectStore } from './api/object-store.generated.js';
+import type { paths as Orchestration } from './api/orchestration.generated.js';
+import type { paths as SharedFileSystem } from './api/shared-file-system.generated.js';
 import { serviceClient } from './clients.js';
 import { CloudError } from './cloud-error.js';
 import type { ServiceType, Session } from './session/index.js';
@@ -46,6 +51,29 @@ export class Cloud {
     const endpoint = this.endpoint('block-storage');
     const versioned = /\/v[123](\/[^/]+)?$/.test(endpoint);
     return this.client('block-storage', versioned ? endpoint : `${endpoint}/v3/${this.projectId}`);
+  }
+
+  get loadBalancer(): Client<LoadBalancer> {
+    return this.client('load-balancer', this.endpoint('load-balancer').replace(/\/v2(\.0)?$/, ''));
+  }
+
+  get image(): Client<Image> {
+    return this.client('image', this.endpoint('image').replace(/\/v2$/, ''));
+  }
+
+  get orchestration(): Client<Orchestration> {
+    return this.client('orchestration', this.endpoint('orchestration'));
+  }
+
+  get objectStore(): Client<ObjectStore> {
+    return this.client('object-store', this.endpoint('object-store'));
+  }
+
+  get sharedFileSystem(): Client<SharedFileSystem> {
+    // Below this microversion the project must be in the URL.
+    const endpoint = this.endpoint('shared-file-system');
+    const headers = endpoint.includes(this.projectId) ? undefined : { 'X-OpenStack-Manila-API-Version': '2.60' };
+    return this.client('shared-file-system', endpoint, headers);
   }
 
   readonly compute = remembered(async (): Promise<Client<Compute>> => {

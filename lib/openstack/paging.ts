@@ -54,12 +54,31 @@ export async function allPages<Key extends string, Item extends { id: string }>(
   throw malformed(`has more than ${MAX_PAGES} pages`);
 }
 
+/** The same for a list that has no links and is silently capped: it is read until a page brings nothing new. */
+export async function allOffsets<Key extends string, Item extends { id: string }>(
+  service: string,
+  key: Key,
+  getPage: (query: { offset: number; limit: number }) => Promise<{ data?: { [name in Key]: Item[] } }>,
+): Promise<Item[]> {
+  const items = new Map<string, Item>();
+  for (let pages = 0; pages < MAX_PAGES; pages++) {
+    const offset = items.size;
+    const page = (await getPage({ offset, limit: 1000 })).data?.[key];
+    if (!Array.isArray(page)) throw new CloudError(`the list of ${key} is missing from the answer`, { service });
+    for (const item of page) items.set(item.id, item);
+    if (items.size === offset) return [...items.values()];
+  }
+  throw new CloudError(`the list of ${key} has more than ${MAX_PAGES} pages`, { service });
+}
+
 /** The item that ended the previous page has been deleted meanwhile. */
 const isLostMarker = (error: unknown): boolean =>
   error instanceof CloudError && (error.details.status === 400 || error.details.status === 404);
 
 function nextLink(page: Record<string, unknown>, key: string): URLSearchParams | undefined {
-  const links = page[`${key}_links`] as { rel?: string; href?: string }[] | undefined;
+  // Glance gives a bare path, and Heat plain `links`.
+  if (typeof page.next === 'string') return new URLSearchParams(page.next.split('?')[1]);
+  const links = (page[`${key}_links`] ?? page.links) as { rel?: string; href?: string }[] | undefined;
   const next = links?.find((link) => link.rel === 'next');
   return next && new URLSearchParams(next.href?.split('?')[1]);
 }

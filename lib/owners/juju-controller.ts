@@ -1,6 +1,14 @@
 import type { Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
-import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED, stampedControllers } from './juju-marks.js';
+import {
+  disowns,
+  isControllerServer,
+  jujuStamp,
+  marksOf,
+  JUJU_KINDS,
+  RELEASED,
+  stampedControllers,
+} from './juju-marks.js';
 import { judgeModel, modelsIn, stampFinding } from './juju-models.js';
 import type { Finding, Judgement, Owner } from './owner.js';
 
@@ -66,6 +74,7 @@ export function jujuController(
     type: 'controller',
     id: controllerUuid,
     stampFor: (part) => jujuStamp(part, controllerUuid),
+    kinds: JUJU_KINDS,
     releaseMetadata: RELEASED,
     judge,
     disowns,

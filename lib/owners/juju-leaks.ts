@@ -1,6 +1,6 @@
 import type { Resource } from '../kinds/resources.js';
 import { assessModels, type Assessment, type KnownControllers } from './juju-life.js';
-import { disowns, jujuStamp, machineOf, RELEASED } from './juju-marks.js';
+import { disowns, jujuStamp, machineOf, JUJU_KINDS, RELEASED } from './juju-marks.js';
 import { judgeModel } from './juju-models.js';
 import type { Finding, Owner } from './owner.js';
 
@@ -37,6 +37,7 @@ export function jujuLeaks(projectId: string, known: KnownControllers): Owner {
     type: 'sweep',
     id: projectId,
     stampFor: (part) => jujuStamp(part, undefined),
+    kinds: JUJU_KINDS,
     releaseMetadata: RELEASED,
     disowns,
     judge(resources: readonly Resource[]) {

@@ -1,3 +1,4 @@
+import { MACHINE_KINDS } from '../kinds/index.js';
 import { describe, type Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
 import { disowns, isControllerServer, jujuStamp, machineOf, RELEASED } from './juju-marks.js';
@@ -77,6 +78,7 @@ export function jujuMachines(target: MachinesTarget, pinnedController?: string):
     type: ids.length === 1 ? 'machine' : 'machines',
     id: partOf([...ids].sort().join(',')),
     stampFor: (part) => jujuStamp(part, controllerUuid ?? pinnedController),
+    kinds: MACHINE_KINDS,
     releaseMetadata: RELEASED,
     judge,
     disowns: (resource) => disowns(resource, modelUuid),

@@ -1,4 +1,5 @@
-import type { Resource } from '../kinds/resources.js';
+import { MACHINE_KINDS } from '../kinds/index.js';
+import type { KindName, Resource } from '../kinds/resources.js';
 import { CONTROLLER_STAMP, STAMP, valuesOf } from '../kinds/stamps.js';
 import type { Stamp } from './owner.js';
 import { UUID } from './uuid.js';
@@ -9,6 +10,8 @@ const PORT_NAME = new RegExp(`^juju-(?<model>${UUID})-[a-z0-9]{8}$`);
 
 const MODEL_KEY = 'juju-model-uuid';
 const CONTROLLER_KEY = 'juju-controller-uuid';
+
+export const JUJU_KINDS: KindName[] = [...MACHINE_KINDS, 'load-balancer'];
 
 /** Juju releases a volume by emptying both keys. */
 export const RELEASED = { [MODEL_KEY]: '', [CONTROLLER_KEY]: '' };

@@ -1,6 +1,6 @@
 import { describe, type Resource } from '../kinds/resources.js';
 import { isRunning } from '../kinds/server.js';
-import { disowns, isControllerServer, jujuStamp, marksOf, RELEASED } from './juju-marks.js';
+import { disowns, isControllerServer, jujuStamp, marksOf, JUJU_KINDS, RELEASED } from './juju-marks.js';
 import { judgeModel, migration, modelsIn, type ModelTraces } from './juju-models.js';
 import type { Finding, Judgement, Owner } from './owner.js';
 
@@ -68,6 +68,7 @@ export function jujuModel(target: ModelTarget, pinnedController?: string): Owner
     type: 'model',
     id: modelUuid,
     stampFor: () => jujuStamp(modelUuid, controllerUuid ?? pinnedController),
+    kinds: JUJU_KINDS,
     releaseMetadata: RELEASED,
     judge,
     disowns,

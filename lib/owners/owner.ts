@@ -1,4 +1,5 @@
-import type { Resource } from '../kinds/resources.js';
+import type { Inventory } from '../kinds/inventory.js';
+import type { KindName, Resource } from '../kinds/resources.js';
 
 /** What an owner says of a resource that carries one of its marks. */
 export interface Finding {
@@ -14,8 +15,14 @@ export interface Finding {
   verdict: 'marked' | 'stamped' | 'doubtful' | 'theirs';
   /** The evidence, or why it stays. */
   reason: string;
-  /** Only other resources tie it to the owner, so it is stamped before they go. */
-  stamp?: boolean;
+  /** Only other resources tie it to the owner, so it is stamped before they go. `required`: or else they stay. */
+  stamp?: boolean | 'required';
+  /** It was only borrowed: this tag comes off, and it stays. */
+  untag?: string;
+  /** Another of our resources, such as a stack, deletes it with itself. */
+  partOf?: Resource;
+  /** We leave it to that resource, instead of deleting it first. */
+  delegated?: boolean;
   /** It makes new resources, so it is stopped first and its part goes last. */
   creator?: boolean;
   /** Data that simply stays unless the user asks, instead of forcing a choice. */
@@ -35,11 +42,13 @@ export interface Owner {
   /** What kind of thing it is, as messages say it. */
   type: string;
   id: string;
+  /** The kinds to list. */
+  kinds: readonly KindName[];
   /** The keys and values that tie a resource to one of its parts, in the order that they are written. */
   stampFor(part: string): Stamp;
-  /** What to write over the owner's marks to release data. */
-  releaseMetadata: Record<string, string>;
-  judge(resources: readonly Resource[]): Judgement;
+  /** What to write over the owner's marks to release data. Without it, released data keeps its marks. */
+  releaseMetadata?: Record<string, string>;
+  judge(resources: readonly Resource[], inventory: Inventory): Judgement;
   /** Why a resource that is linked to one of `part`'s is nevertheless someone else's. */
   disowns(resource: Resource, part: string): string | undefined;
   /** The same owner, bound for the rest of the run to what the first listing showed. */

@@ -1,5 +1,5 @@
 import { kindOf } from '../kinds/index.js';
-import type { Action, Link, View } from '../kinds/kind.js';
+import type { Action, Link, Release, View } from '../kinds/kind.js';
 import { keyOf, type Resource } from '../kinds/resources.js';
 import type { Finding, Owner } from '../owners/owner.js';
 
@@ -16,7 +16,12 @@ export interface Claim {
   /** The key of the claim whose link is the evidence. */
   via?: string;
   implicit?: boolean;
-  stamp?: boolean;
+  stamp?: Finding['stamp'];
+  partOf?: Resource;
+  delegated?: boolean;
+  release?: Release;
+  /** Released by being left as it is. */
+  released?: boolean;
   creator?: boolean;
   marked?: boolean;
   tentative?: boolean;
@@ -27,41 +32,61 @@ export interface Claim {
 
 export type Claims = Map<string, Claim>;
 
-export interface ClaimInput extends Omit<View, 'actionOn' | 'isMarked'> {
+export interface ClaimInput extends Pick<View, 'inventory' | 'choices' | 'failureOf'> {
   owner: Owner;
   projectId: string;
   /** The claims of the previous round. */
   earlier: ReadonlyMap<string, Claim>;
 }
 
-export const viewOf = ({ inventory, choices, failureOf }: ClaimInput, claims: Claims): View => ({
-  inventory,
-  choices,
-  failureOf,
-  actionOn: (resource) => claims.get(keyOf(resource))?.action,
-  isMarked: (resource) => !!claims.get(keyOf(resource))?.marked,
-});
+export function viewOf({ inventory, choices, failureOf }: ClaimInput, claims: Claims): View {
+  const claimOn = (resource: Resource): Claim | undefined => claims.get(keyOf(resource));
+  const view: View = {
+    inventory,
+    choices,
+    failureOf,
+    actionOn: (resource) => claimOn(resource)?.action,
+    isMarked: (resource) => !!claimOn(resource)?.marked,
+    isDelegated: (resource) => claimOn(resource)?.action === 'delete' && !!claimOn(resource)?.delegated,
+    delegatedTo: (whole) =>
+      [...claims.values()].flatMap(({ resource, partOf }) => (partOf === whole ? [resource] : [])),
+    holdsOn: (resource) => kindOf(resource).holds(resource, view),
+    isUnready(resource) {
+      const kind = kindOf(resource);
+      const unread = kind.reads(resource, view).some((name) => inventory.unread.has(name));
+      return unread || !!kind.obstacle?.(resource, view) || !!kind.clear?.(resource, view).length;
+    },
+  };
+  return view;
+}
 
 export const ownResources = ({ inventory, projectId }: Pick<ClaimInput, 'inventory' | 'projectId'>): Resource[] =>
   [...inventory.everything()].filter((resource) => resource.projectId === projectId);
 
-function fromFinding({ resource, part, verdict, reason, stamp, creator, optional }: Finding, input: ClaimInput): Claim {
-  if (verdict === 'theirs' || verdict === 'doubtful') {
-    return { resource, part, reason, action: 'keep', unfinished: verdict === 'doubtful' };
-  }
-  const claim: Claim = { resource, part, reason, action: 'delete', stamp, creator, marked: verdict === 'marked' };
+function fromFinding(finding: Finding, { choices, owner }: ClaimInput): Claim {
+  const { resource, part, verdict, reason, stamp, creator, optional, untag, partOf, delegated } = finding;
+  const kept: Claim = { resource, part, reason, partOf, action: 'keep' };
+  if (verdict === 'theirs' || verdict === 'doubtful') return { ...kept, unfinished: verdict === 'doubtful' };
+  const claim: Claim = { ...kept, action: 'delete', stamp, creator, marked: verdict === 'marked' };
+  if (delegated) Object.assign(claim, { delegated, implicit: true, via: partOf && keyOf(partOf) });
+  if (untag) return { ...claim, action: 'release', release: { tag: untag } };
   // The only data that we ever stamp is a root volume, which goes with its server.
-  if (!kindOf(resource).data || verdict === 'stamped' || input.choices.storage === 'destroy') return claim;
-  if (input.choices.storage === 'release') return { ...claim, action: 'release' };
-  if (optional) return { resource, part, action: 'keep', reason: `${reason}; data goes only with --destroy-storage` };
+  if (!kindOf(resource).data || verdict === 'stamped' || choices.storage === 'destroy') return claim;
+  if (choices.storage === 'release') {
+    const { releaseMetadata: metadata } = owner;
+    return metadata
+      ? { ...claim, action: 'release', release: { metadata } }
+      : { ...kept, released: true, reason: `${reason}; it keeps that mark` };
+  }
+  if (optional) return { ...kept, reason: `${reason}; data goes only with --destroy-storage` };
   const undecided = `${reason}, but neither --destroy-storage nor --release-storage was given`;
-  return { resource, part, reason: undecided, action: 'keep', unfinished: true, needsChoice: true };
+  return { ...kept, reason: undecided, unfinished: true, needsChoice: true };
 }
 
 /** The owner's findings, and all that their links claim. Nothing outside the project is ever claimed. */
 export function takeClaims(input: ClaimInput): { claims: Claims; refusals: string[]; stamped: string[] } {
   const { owner, inventory, projectId, earlier } = input;
-  const { findings, refusals } = owner.judge(ownResources(input));
+  const { findings, refusals } = owner.judge(ownResources(input), inventory);
   const claims: Claims = new Map();
   const bystanders = new Map<Resource, Claim>();
   const view = viewOf(input, claims);
@@ -75,11 +100,14 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
     if (linked.length > 0) add(linked);
   }
 
-  function follow({ resource: from, part, tentative }: Claim): Claim[] {
+  function follow({ resource: from, part, tentative, delegated, partOf }: Claim): Claim[] {
     return (kindOf(from).links?.(from, view) ?? []).flatMap(({ to: resource, ...link }) => {
       if (resource.projectId !== projectId) return [];
       const disowned = owner.disowns(resource, part);
-      if (!disowned && link.action !== 'keep') return [{ resource, part, via: keyOf(from), tentative, ...link }];
+      const inherited =
+        link.implicit && delegated ? { delegated, partOf: link.action === 'delete' ? partOf : undefined } : {};
+      if (!disowned && link.action !== 'keep')
+        return [{ resource, part, via: keyOf(from), tentative, ...inherited, ...link }];
       bystanders.set(resource, { resource, part, action: 'keep', reason: disowned ?? link.reason });
       return [];
     });

@@ -13,7 +13,7 @@ export interface Holder extends Hold {
 export const isOutstanding = ({ standing }: Entry): boolean => standing.is !== 'kept';
 
 /** Whether this teardown means to get the holder out of the way. */
-export const isOurs = ({ entry }: Holder): boolean => entry?.action === 'delete';
+export const isOurs = ({ entry }: Holder): boolean => entry?.action === 'delete' || entry?.action === 'release';
 
 /** The tree of all that holds a resource, ours or foreign. */
 export function holdersOf(resource: Resource, plan: Plan, path: readonly Resource[] = []): Holder[] {

@@ -6,7 +6,7 @@ import { describe, labelOf, type KindName, type Resource } from '../kinds/resour
 import { takeClaims, viewOf, type Claim, type ClaimInput } from './claims.js';
 import { limitTo } from './limit.js';
 import { spare } from './spare.js';
-import { stampsByRemoval } from './stamping.js';
+import { preparations } from './stamping.js';
 
 export type Standing =
   | { is: 'kept' }
@@ -48,7 +48,7 @@ export function makePlan(input: PlanInput): Plan {
     const claim = claims.get(key)!;
     if (claim.action !== 'delete' && !claim.unfinished) claims.set(key, { ...claim, reprieved: true });
   }
-  const stamps = stampsByRemoval(claims, input.owner);
+  const prepared = preparations(claims, input.owner, view);
 
   const readsOf = ({ resource }: Claim): KindName[] => [resource.kind, ...kindOf(resource).reads(resource, view)];
 
@@ -72,26 +72,27 @@ export function makePlan(input: PlanInput): Plan {
     const { resource } = claim;
     const kind = kindOf(resource);
     const holds = kind.holds(resource, view);
+    const clearing = claim.delegated ? (kind.clear?.(resource, view) ?? []) : undefined;
+    const whole = claims.get(claim.via ?? '');
+    // What holds it holds the stack too, and is shown there.
+    if (clearing?.length === 0 && whole) return { is: 'held', holds: [{ by: whole.resource, how: 'goes with' }] };
     if (holds.length > 0) return { is: 'held', holds };
     // What is ours only through another resource is not touched while that one has to stay.
     for (let via = claims.get(claim.via ?? ''); via; via = claims.get(via.via ?? '')) {
       const is = ownStanding(via)?.is;
       if (is === 'left' || is === 'unread') return { is: 'held', holds: [{ by: via.resource, how: 'stays with' }] };
     }
+    if (clearing?.length) return { is: 'free', steps: clearing };
     if (claim.implicit) return { is: 'going', why: 'the cloud does this by itself' };
     const steps =
-      claim.action === 'release'
-        ? kind.release!(resource, input.owner.releaseMetadata, view)
-        : kind.remove(resource, view);
+      claim.action === 'release' ? kind.release!(resource, claim.release!, view) : kind.remove(resource, view);
     return { is: 'free', steps };
   }
 
   const entries = new Map<string, Entry>();
   for (const [key, claim] of claims) {
-    const { resource } = claim;
-    const protect = claim.action === 'delete' ? (kindOf(resource).protect?.(resource, view) ?? []) : [];
-    const prepare = [...(stamps.get(key) ?? []), ...protect];
-    entries.set(key, { ...claim, key, standing: standingOf(claim), prepare, reads: readsOf(claim) });
+    const reads = [...readsOf(claim), ...(kindOf(claim.resource).glances ?? [])];
+    entries.set(key, { ...claim, key, standing: standingOf(claim), prepare: prepared.get(key) ?? [], reads });
   }
   return { entries, view, refusals: [...taken.refusals, ...refusalsIn([...entries.values()])] };
 }

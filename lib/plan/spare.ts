@@ -40,7 +40,14 @@ export function spare(claims: Claims, view: View): Claims {
   for (const [resource, { reason }] of spared) {
     const claim = claims.get(keyOf(resource));
     if (!claim || (claim.action === 'keep' && !claim.needsChoice)) continue;
-    result.set(keyOf(resource), { resource, part: claim.part, marked: claim.marked, action: 'keep', reason });
+    result.set(keyOf(resource), {
+      resource,
+      part: claim.part,
+      marked: claim.marked,
+      partOf: claim.partOf,
+      action: 'keep',
+      reason,
+    });
   }
   return result;
 }

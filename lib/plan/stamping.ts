@@ -1,5 +1,5 @@
 import { kindOf } from '../kinds/index.js';
-import type { Step } from '../kinds/kind.js';
+import type { Step, View } from '../kinds/kind.js';
 import { keyOf } from '../kinds/resources.js';
 import { CONTROLLER_STAMP, STAMP, valuesOf } from '../kinds/stamps.js';
 import type { Owner } from '../owners/owner.js';
@@ -17,16 +17,21 @@ export function stampSteps({ resource, part, stamp, reprieved }: Claim, owner: O
   return missing.flatMap(([key, value]) => kind.stamp?.(resource, key, value) ?? []);
 }
 
-/** Files each missing stamp under the removal of ours that would cut its link. */
-export function stampsByRemoval(claims: Claims, owner: Owner): Map<string, Step[]> {
-  const stamps = new Map<string, Step[]>();
-  for (const claim of claims.values()) {
-    let cutter = claims.get(claim.via ?? '');
-    while (cutter?.implicit) cutter = claims.get(cutter.via ?? '');
-    if (!cutter || claim.reprieved) continue;
+/** Files each missing stamp and protection under the first write of ours that could cut the link or do the harm. */
+export function preparations(claims: Claims, owner: Owner, view: View): Map<string, Step[]> {
+  const steps = new Map<string, Step[]>();
+  function file(first: Claim | undefined, needed: Step[]): void {
+    let cutter = first;
+    while (cutter?.implicit && !kindOf(cutter.resource).clear) cutter = claims.get(cutter.via ?? '');
+    if (!cutter || needed.length === 0) return;
     const key = keyOf(cutter.resource);
-    if (!stamps.has(key)) stamps.set(key, []);
-    stamps.get(key)!.push(...stampSteps(claim, owner));
+    if (!steps.has(key)) steps.set(key, []);
+    steps.get(key)!.push(...needed);
   }
-  return stamps;
+  for (const claim of claims.values()) {
+    const { resource, via, reprieved, action } = claim;
+    if (via && !reprieved) file(claims.get(via), stampSteps(claim, owner));
+    if (action === 'delete') file(claim, kindOf(resource).protect?.(resource, view) ?? []);
+  }
+  return steps;
 }

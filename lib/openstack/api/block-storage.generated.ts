@@ -422,6 +422,7 @@ export interface components {
             id: string;
             name?: string | null;
             status: string;
+            description?: string | null;
             created_at?: string;
             metadata?: components["schemas"]["Metadata"];
             "os-vol-tenant-attr:tenant_id"?: string;

@@ -117,6 +117,7 @@ components:
         id: { type: string }
         name: { type: [string, 'null'] }
         status: { type: string }
+        description: { type: [string, 'null'] }
         created_at: { type: string }
         metadata: { $ref: '#/components/schemas/Metadata' }
         os-vol-tenant-attr:tenant_id: { type: string }

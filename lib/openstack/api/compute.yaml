@@ -115,6 +115,25 @@ paths:
                     delete_on_termination: { type: boolean }
       responses:
         '202': { description: Changed. }
+  /os-server-groups:
+    get:
+      parameters:
+        [{ name: offset, in: query, schema: { type: integer } }, { name: limit, in: query, schema: { type: integer } }]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [server_groups]
+                properties:
+                  server_groups: { type: array, items: { $ref: '#/components/schemas/ServerGroup' } }
+  /os-server-groups/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Accepted. }
 components:
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }
@@ -145,3 +164,11 @@ components:
             properties:
               id: { type: string }
               delete_on_termination: { type: boolean, description: From microversion 2.3. }
+    ServerGroup:
+      type: object
+      required: [id, name]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        project_id: { type: string, description: From microversion 2.13. }
+        members: { type: array, items: { type: string } }

@@ -30,6 +30,7 @@ paths:
   /v2.0/ports:
     get:
       parameters:
+        - { name: network_id, in: query, schema: { type: array, items: { type: string } } }
         - { $ref: '#/components/parameters/project_id' }
         - { $ref: '#/components/parameters/fields' }
         - { $ref: '#/components/parameters/marker' }
@@ -50,6 +51,20 @@ paths:
       parameters: [{ $ref: '#/components/parameters/revision' }]
       responses:
         '204': { description: Deleted. }
+    put:
+      parameters: [{ $ref: '#/components/parameters/revision' }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              {
+                type: object,
+                properties:
+                  { port: { type: object, properties: { security_groups: { type: array, items: { type: string } } } } },
+              }
+      responses:
+        '200': { description: Changed. }
   /v2.0/ports/{id}/tags/{tag}:
     parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
     put:
@@ -115,6 +130,19 @@ paths:
       parameters: [{ $ref: '#/components/parameters/revision' }]
       responses:
         '204': { description: Deleted. }
+    put:
+      parameters: [{ $ref: '#/components/parameters/revision' }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              {
+                type: object,
+                properties: { floatingip: { type: object, properties: { port_id: { type: [string, 'null'] } } } },
+              }
+      responses:
+        '200': { description: Changed. }
   /v2.0/floatingips/{id}/tags/{tag}:
     parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
     put:
@@ -153,6 +181,184 @@ paths:
     delete:
       responses:
         '204': { description: Removed. }
+  /v2.0/networks:
+    get:
+      parameters:
+        [
+          { $ref: '#/components/parameters/project_id' },
+          { $ref: '#/components/parameters/fields' },
+          { $ref: '#/components/parameters/marker' },
+          { $ref: '#/components/parameters/limit' },
+        ]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [networks]
+                properties:
+                  networks: { type: array, items: { $ref: '#/components/schemas/Common' } }
+  /v2.0/networks/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Accepted. }
+  /v2.0/networks/{id}/tags/{tag}:
+    parameters: [{ $ref: '#/components/parameters/id' }, { $ref: '#/components/parameters/tag' }]
+    put:
+      responses:
+        '201': { description: Added beside the other tags. }
+    delete:
+      responses:
+        '204': { description: Removed. }
+  /v2.0/subnets:
+    get:
+      parameters:
+        [
+          { $ref: '#/components/parameters/project_id' },
+          { $ref: '#/components/parameters/fields' },
+          { $ref: '#/components/parameters/marker' },
+          { $ref: '#/components/parameters/limit' },
+        ]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [subnets]
+                properties:
+                  subnets: { type: array, items: { $ref: '#/components/schemas/Subnet' } }
+  /v2.0/subnets/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Accepted. }
+  /v2.0/subnetpools:
+    get:
+      parameters:
+        [
+          { $ref: '#/components/parameters/project_id' },
+          { $ref: '#/components/parameters/fields' },
+          { $ref: '#/components/parameters/marker' },
+          { $ref: '#/components/parameters/limit' },
+        ]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [subnetpools]
+                properties:
+                  subnetpools: { type: array, items: { $ref: '#/components/schemas/Common' } }
+  /v2.0/subnetpools/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      responses:
+        '204': { description: Accepted. }
+  /v2.0/routers:
+    get:
+      parameters:
+        [
+          { $ref: '#/components/parameters/project_id' },
+          { $ref: '#/components/parameters/fields' },
+          { $ref: '#/components/parameters/marker' },
+          { $ref: '#/components/parameters/limit' },
+        ]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [routers]
+                properties:
+                  routers: { type: array, items: { $ref: '#/components/schemas/Router' } }
+  /v2.0/routers/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: It.
+          content:
+            application/json:
+              schema:
+                { type: object, required: [router], properties: { router: { $ref: '#/components/schemas/Router' } } }
+    delete:
+      responses:
+        '204': { description: Accepted. }
+    put:
+      parameters: [{ $ref: '#/components/parameters/revision' }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              {
+                type: object,
+                properties:
+                  {
+                    router:
+                      {
+                        type: object,
+                        properties: { routes: { type: array, items: { $ref: '#/components/schemas/Route' } } },
+                      },
+                  },
+              }
+      responses:
+        '200': { description: Changed. }
+  /v2.0/routers/{id}/remove_extraroutes:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    put:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              {
+                type: object,
+                properties:
+                  {
+                    router:
+                      {
+                        type: object,
+                        properties: { routes: { type: array, items: { $ref: '#/components/schemas/Route' } } },
+                      },
+                  },
+              }
+      responses:
+        '200': { description: Changed. }
+  /v2.0/routers/{id}/remove_router_interface:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    put:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { type: object, properties: { port_id: { type: string } } }
+      responses:
+        '200': { description: Changed. }
+  /v2.0/trunks/{id}/remove_subports:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    put:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              {
+                type: object,
+                properties:
+                  { sub_ports: { type: array, items: { type: object, properties: { port_id: { type: string } } } } },
+              }
+      responses:
+        '200': { description: Changed. }
 components:
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }
@@ -184,6 +390,12 @@ components:
           properties:
             device_id: { type: string }
             device_owner: { type: string }
+            network_id: { type: string }
+            fixed_ips:
+              {
+                type: array,
+                items: { type: object, required: [subnet_id], properties: { subnet_id: { type: string } } },
+              }
             security_groups: { type: array, items: { type: string } }
     Trunk:
       allOf:
@@ -219,3 +431,24 @@ components:
                   direction: { type: string }
                   protocol: { type: [string, 'null'] }
                   remote_group_id: { type: [string, 'null'] }
+    Subnet:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          required: [network_id, cidr]
+          properties:
+            network_id: { type: string }
+            cidr: { type: string }
+            subnetpool_id: { type: [string, 'null'] }
+    Route:
+      type: object
+      required: [destination, nexthop]
+      properties:
+        destination: { type: string }
+        nexthop: { type: string }
+    Router:
+      allOf:
+        - $ref: '#/components/schemas/Common'
+        - type: object
+          properties:
+            routes: { type: array, items: { $ref: '#/components/schemas/Route' } }

@@ -9,3 +9,18 @@ apis:
   block-storage:
     root: ./block-storage.yaml
     x-openapi-ts: { output: ./block-storage.generated.ts }
+  load-balancer:
+    root: ./load-balancer.yaml
+    x-openapi-ts: { output: ./load-balancer.generated.ts }
+  image:
+    root: ./image.yaml
+    x-openapi-ts: { output: ./image.generated.ts }
+  shared-file-system:
+    root: ./shared-file-system.yaml
+    x-openapi-ts: { output: ./shared-file-system.generated.ts }
+  orchestration:
+    root: ./orchestration.yaml
+    x-openapi-ts: { output: ./orchestration.generated.ts }
+  object-store:
+    root: ./object-store.yaml
+    x-openapi-ts: { output: ./object-store.generated.ts }

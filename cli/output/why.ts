@@ -1,0 +1,61 @@
+import { formatDuration } from '../../lib/duration.js';
+import { UserError } from '../../lib/errors.js';
+import type { Explanation } from '../../lib/operations/why.js';
+import type { RunEvent, StateValue } from '../../lib/runs/events.js';
+import type { Format } from '../flags.js';
+import { printData } from './data.js';
+import { leftoverLines } from './leftovers.js';
+import { paragraphs, placeOf, serviceLines, subjectOf } from './plan.js';
+import { resultLines } from './report.js';
+import { print } from './write.js';
+
+export async function printExplanation(explanation: Explanation, format: Format): Promise<void> {
+  if (format !== 'text') return printData(explanation, format);
+  const { cloud, resources, unchecked } = explanation;
+  const reason = 'nothing that this project can see holds it';
+  print(
+    paragraphs(
+      [`In project ${cloud.project.name}, region ${cloud.region ?? '(unnamed)'}:`],
+      ...resources.map((resource) => leftoverLines([{ ...resource, reason }], {})),
+      serviceLines({ unchecked, skipped: [] }),
+    ),
+  );
+}
+
+const pathOf = (value: StateValue): string[] =>
+  typeof value === 'string' ? [value] : Object.entries(value).flatMap(([state, inner]) => [state, ...pathOf(inner)]);
+
+/** What a recorded run left, as it last saw things. */
+export async function printRun(
+  run: { id: string; events: RunEvent[]; running: boolean },
+  format: Format,
+): Promise<void> {
+  const { id, events, running } = run;
+  const last = events.findLast((event) => 'report' in event);
+  if (!last) throw new UserError(`The record of run ${id} ends before its plan.`);
+  const { report } = last;
+  if (format !== 'text') return printData({ ...report, run: { id, running, ended: last.type === 'end' } }, format);
+
+  const age = formatDuration(Math.max(1000, Date.now() - events.at(-1)!.at));
+  const heading = [`Run ${id}, last heard from ${age} ago: ${subjectOf(report)} in ${placeOf(report)}.`];
+  if (last.type === 'end') return print(paragraphs(heading, resultLines(report)));
+
+  const root = events.find((event) => event.type === 'actor')?.actor;
+  const snapshot = events.filter((event) => event.type === 'snapshot').findLast(({ actor }) => actor === root);
+  const state = snapshot ? pathOf(snapshot.value).join(' > ') : 'its start';
+  const left = report.resources.filter(
+    ({ result, action }) => result === 'left' || (result === 'planned' && action !== 'keep'),
+  );
+  print(
+    paragraphs(
+      heading,
+      [
+        running ? `It is still going, in ${state}.` : `It was killed in ${state}.`,
+        ...(snapshot?.context.awaiting ?? []).map((line) => `  ${line}`),
+      ],
+      leftoverLines(left, report),
+      serviceLines(report),
+      running || !report.resume?.length ? [] : ['To finish it:', ...report.resume.map((command) => `  ${command}`)],
+    ),
+  );
+}

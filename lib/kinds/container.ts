@@ -1,0 +1,115 @@
+import { CloudError } from '../openstack/cloud-error.js';
+import type { Cloud } from '../openstack/cloud.js';
+import { plural } from '../text.js';
+import { unlessGone } from './answers.js';
+import type { Kind } from './kind.js';
+import type { Container } from './resources.js';
+
+const service = 'object-store';
+const META = 'x-container-meta-';
+/** Small enough to be answered within a request's timeout. */
+const BULK = 1000;
+
+function namesIn({ data, response }: { data?: { name: string }[]; response: Response }): string[] {
+  if (response.status === 204) return [];
+  if (!Array.isArray(data)) throw new CloudError('expected a list of names', { service });
+  return data.map(({ name }) => name);
+}
+
+async function containerNames(cloud: Cloud): Promise<string[]> {
+  const names = new Set<string>();
+  for (let marker: string | undefined; ;) {
+    const page = namesIn(await cloud.objectStore.GET('/', { params: { query: { format: 'json', marker } } }));
+    marker = page.at(-1);
+    if (marker === undefined) return [...names];
+    if (names.has(marker)) throw new CloudError('the list of containers goes round in a circle', { service });
+    for (const name of page) names.add(name);
+  }
+}
+
+async function inspect(cloud: Cloud, name: string): Promise<Container[]> {
+  const answer = await unlessGone(cloud.objectStore.HEAD('/{container}', { params: { path: { container: name } } }));
+  if (!answer) return [];
+  const { headers } = answer.response;
+  const metadata = Object.fromEntries(
+    [...headers].flatMap(([key, value]) => (key.startsWith(META) ? [[key.slice(META.length), value]] : [])),
+  );
+  const objects = Number(headers.get('x-container-object-count'));
+  // The account in the URL is the project's.
+  const { projectId } = cloud;
+  return [
+    {
+      kind: 'container',
+      id: name,
+      name,
+      projectId,
+      status: plural(objects, 'object'),
+      createdAt: undefined,
+      tags: [],
+      metadata,
+      objects,
+    },
+  ];
+}
+
+/** False if this cloud has no bulk deletion. */
+async function deleteInBulk(cloud: Cloud, container: string, names: string[]): Promise<boolean> {
+  const body = names.map((name) => `/${encodeURIComponent(container)}/${encodeURIComponent(name)}`).join('\n');
+  const request = {
+    params: { query: { 'bulk-delete': true } },
+    body,
+    bodySerializer: String,
+    headers: { 'Content-Type': 'text/plain' },
+  };
+  const { data } = await cloud.objectStore.POST('/', request);
+  const status = Number.parseInt(data?.['Response Status'] ?? '');
+  if (status >= 400) {
+    const [name, problem] = data?.Errors?.[0] ?? [];
+    throw new CloudError(problem ? `${name}: ${problem}` : (data?.['Response Body'] ?? ''), {
+      service,
+      status: Number.parseInt(problem ?? '') || status,
+    });
+  }
+  return data?.['Number Deleted'] !== undefined;
+}
+
+/** Deletes one page of objects, or the container once it is empty. */
+async function empty(cloud: Cloud, container: string): Promise<unknown> {
+  const params = { path: { container } };
+  const names = namesIn(
+    await cloud.objectStore.GET('/{container}', { params: { ...params, query: { format: 'json' } } }),
+  );
+  if (names.length === 0) return cloud.objectStore.DELETE('/{container}', { params });
+  while (names.length > 0) {
+    const batch = names.splice(0, BULK);
+    if (await deleteInBulk(cloud, container, batch)) continue;
+    const one = (object: string) =>
+      unlessGone(cloud.objectStore.DELETE('/{container}/{object}', { params: { path: { container, object } } }));
+    await Promise.all(batch.map(one));
+  }
+  return undefined;
+}
+
+export const container: Kind<Container> = {
+  service,
+  milestone: 'waiting-ports-release',
+  data: true,
+
+  // Only a HEAD shows a container's metadata, so one that had none is not asked again until the final listing.
+  async list(cloud, { previous, thorough }) {
+    const listed = (await containerNames(cloud)).map(async (name) => {
+      const known = previous.get('container', name);
+      return known && !thorough && Object.keys(known.metadata).length === 0 ? [known] : inspect(cloud, name);
+    });
+    return (await Promise.all(listed)).flat();
+  },
+
+  reads: () => [],
+  holds: () => [],
+  remove: ({ id, objects }) => [
+    {
+      does: objects > 0 ? `delete its ${plural(objects, 'object')}` : 'delete it',
+      send: (cloud) => unlessGone(empty(cloud, id)),
+    },
+  ],
+};

@@ -1,0 +1,58 @@
+import { allPages } from '../openstack/paging.js';
+import { unlessGone } from './answers.js';
+import type { Kind, Link } from './kind.js';
+import { isOctavias } from './port-users.js';
+import { describe, parseTime, type LoadBalancer } from './resources.js';
+
+export const loadBalancer: Kind<LoadBalancer> = {
+  service: 'load-balancer',
+  milestone: 'deleting-instances',
+
+  async list(cloud) {
+    const items = await allPages('load-balancer', 'loadbalancers', (page) =>
+      cloud.loadBalancer.GET('/v2/lbaas/loadbalancers', {
+        params: { query: { project_id: cloud.projectId, ...page } },
+      }),
+    );
+    return items
+      .filter((item) => item.provisioning_status !== 'DELETED')
+      .map((item) => ({
+        kind: 'load-balancer',
+        id: item.id,
+        name: item.name ?? '',
+        description: item.description ?? '',
+        projectId: item.project_id,
+        status: item.provisioning_status,
+        createdAt: parseTime(item.created_at),
+        tags: item.tags ?? [],
+        metadata: {},
+        vipPortId: item.vip_port_id ?? undefined,
+        vipSubnetId: item.vip_subnet_id ?? undefined,
+      }));
+  },
+
+  reads: () => ['port', 'floating-ip'],
+  holds: () => [],
+
+  links(item, { inventory }): Link[] {
+    const vip = inventory.get('port', item.vipPortId);
+    if (!vip) return [];
+    return isOctavias(vip)
+      ? [{ to: vip, action: 'delete', reason: `Octavia made it for ${describe(item)}`, implicit: true }]
+      : [{ to: vip, action: 'keep', reason: `not marked as ours; it was only lent to ${describe(item)}` }];
+  },
+
+  // Octavia refuses every change until a pending one ends, and only an administrator can end one that is stuck.
+  underWay: ({ status }) => (status.startsWith('PENDING_') ? `Octavia shows it as ${status}` : undefined),
+  fault: ({ status }) => (status === 'ERROR' ? 'Octavia left it in ERROR' : undefined),
+
+  remove({ id }) {
+    const params = { path: { id }, query: { cascade: true } };
+    return [
+      {
+        does: 'delete it',
+        send: (cloud) => unlessGone(cloud.loadBalancer.DELETE('/v2/lbaas/loadbalancers/{id}', { params })),
+      },
+    ];
+  },
+};

@@ -1,0 +1,94 @@
+import { allPages } from '../openstack/paging.js';
+import type { Kind, Link } from './kind.js';
+import { basicsOf, deletion, ifSupported, stampsAsTags, untag } from './neutron.js';
+import { holdsOfPorts } from './port-users.js';
+import { interfacesBySubnet, portsByNetwork, portsBySubnet, subnetsByNetwork, subnetsByPool } from './relations.js';
+import { describe, type Network, type Subnet, type SubnetPool } from './resources.js';
+
+const subnetHold = (how: string) => (by: Subnet) => ({ by, how, freeWith: ['subnet', 'delete', by.id] });
+
+export const network: Kind<Network> = {
+  service: 'network',
+  milestone: 'deleting-networks',
+
+  async list(cloud) {
+    const items = await allPages('network', 'networks', (page) =>
+      cloud.network.GET('/v2.0/networks', { params: { query: { project_id: cloud.projectId, ...page } } }),
+    );
+    return items.map((item) => ({ kind: 'network', ...basicsOf(item) }));
+  },
+
+  reads: () => ['subnet', 'port'],
+
+  holds(item, view) {
+    if (view.actionOn(item) === 'release') return [];
+    const { inventory } = view;
+    // Neutron would delete its subnets with it, whoever made them. Each accounts for the ports that are on it.
+    const others = inventory
+      .where(portsByNetwork, item.id)
+      .filter(({ subnetIds }) => !subnetIds.some((id) => inventory.get('subnet', id)));
+    return [
+      ...inventory.where(subnetsByNetwork, item.id).map(subnetHold('carries')),
+      ...holdsOfPorts(others, inventory),
+    ];
+  },
+
+  ...stampsAsTags('networks'),
+  release: (item, { tag }) => [untag('networks', item, tag!)],
+  remove: (item) => deletion('networks', item),
+};
+
+export const subnet: Kind<Subnet> = {
+  service: 'network',
+  milestone: 'deleting-networks',
+
+  async list(cloud) {
+    const items = await allPages('network', 'subnets', (page) =>
+      cloud.network.GET('/v2.0/subnets', { params: { query: { project_id: cloud.projectId, ...page } } }),
+    );
+    return items.map((item) => ({
+      kind: 'subnet',
+      ...basicsOf(item),
+      networkId: item.network_id,
+      cidr: item.cidr,
+      poolId: item.subnetpool_id ?? undefined,
+    }));
+  },
+
+  reads: () => ['port'],
+
+  holds: ({ id }, { inventory }) => [
+    ...holdsOfPorts(inventory.where(portsBySubnet, id), inventory),
+    ...inventory
+      .where(interfacesBySubnet, id)
+      .map((by) => ({ by, how: 'routed by', freeWith: ['router', 'remove', 'port', by.routerId, by.id] })),
+  ],
+
+  links: (item, { inventory }) =>
+    inventory
+      .where(interfacesBySubnet, item.id)
+      // One that also serves another subnet is not this one's to claim.
+      .filter(({ subnetIds }) => subnetIds.length === 1)
+      .map((to): Link => ({ to, action: 'delete', reason: `it joins ${describe(item)} to router ${to.routerId}` })),
+
+  remove: (item) => deletion('subnets', item),
+};
+
+export const subnetPool: Kind<SubnetPool> = {
+  service: 'network',
+  milestone: 'deleting-networks',
+
+  async list(cloud) {
+    const listing = allPages('network', 'subnetpools', (page) =>
+      cloud.network.GET('/v2.0/subnetpools', { params: { query: { project_id: cloud.projectId, ...page } } }),
+    );
+    return (await ifSupported(cloud, 'subnet_allocation', listing)).map((item) => ({
+      kind: 'subnet-pool',
+      ...basicsOf(item),
+    }));
+  },
+
+  reads: () => ['subnet'],
+  holds: ({ id }, { inventory }) => inventory.where(subnetsByPool, id).map(subnetHold('the source of')),
+  remove: (item) => deletion('subnetpools', item),
+};

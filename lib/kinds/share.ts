@@ -1,0 +1,31 @@
+import { allOffsets } from '../openstack/paging.js';
+import type { Kind } from './kind.js';
+import { parseTime, type Share } from './resources.js';
+
+/** Listed and reported, but never deleted: we have no real Manila to test that on. */
+export const share: Kind<Share> = {
+  service: 'shared-file-system',
+  milestone: 'waiting-ports-release',
+  data: true,
+
+  async list(cloud) {
+    const items = await allOffsets('shared-file-system', 'shares', (query) =>
+      cloud.sharedFileSystem.GET('/shares/detail', { params: { query } }),
+    );
+    return items.map(({ id, name, status, metadata = {}, project_id: projectId, created_at: created }) => ({
+      kind: 'share',
+      id,
+      name: name ?? '',
+      projectId,
+      status,
+      createdAt: parseTime(created),
+      tags: [],
+      metadata,
+    }));
+  },
+
+  reads: () => [],
+  holds: () => [],
+  obstacle: ({ id }) => ({ why: 'unmoor does not delete Manila shares', freeWith: ['share', 'delete', id] }),
+  remove: () => [],
+};

@@ -1,0 +1,66 @@
+import { allPages } from '../openstack/paging.js';
+import { unlessGone } from './answers.js';
+import type { Hold, Kind } from './kind.js';
+import { describe, parseTime, type Resource, type Stack } from './resources.js';
+
+export const stack: Kind<Stack> = {
+  service: 'orchestration',
+  milestone: 'deleting-networks',
+
+  async list(cloud) {
+    const items = await allPages('orchestration', 'stacks', (page) =>
+      cloud.orchestration.GET('/stacks', { params: { query: { limit: '1000', ...page } } }),
+    );
+    return items
+      .filter((item) => item.stack_status !== 'DELETE_COMPLETE')
+      .map((item) => ({
+        kind: 'stack',
+        id: item.id,
+        name: item.stack_name,
+        // Heat names the project only to an administrator, to whom it lists every project's stacks.
+        projectId: item.project ?? cloud.projectId,
+        status: item.stack_status,
+        statusReason: item.stack_status_reason ?? '',
+        createdAt: parseTime(item.creation_time),
+        tags: item.tags ?? [],
+        metadata: {},
+      }));
+  },
+
+  reads: () => ['server', 'port', 'trunk', 'floating-ip', 'subnet', 'router'],
+  glances: ['load-balancer', 'volume', 'snapshot', 'security-group'],
+
+  /** Heat takes no notice of what it did not make: it fails on it, or cuts it off. So it is asked only when nothing is in its way. */
+  holds(item, view) {
+    const holds = new Map<Resource, Hold>();
+    for (const member of view.delegatedTo(item).filter((one) => view.actionOn(one) === 'delete')) {
+      if (!view.isDelegated(member) || view.isUnready(member)) holds.set(member, { by: member, how: 'waits for' });
+      if (!view.isDelegated(member)) continue;
+      for (const hold of view.holdsOn(member).filter(({ by }) => !view.isDelegated(by) && !holds.has(by))) {
+        holds.set(hold.by, { ...hold, how: `has ${describe(member)}, ${hold.how}` });
+      }
+    }
+    return [...holds.values()];
+  },
+
+  underWay: ({ status }) => (status === 'DELETE_IN_PROGRESS' ? 'Heat is deleting it' : undefined),
+  fault: ({ status, statusReason }) => (status === 'DELETE_FAILED' ? `Heat failed: ${statusReason}` : undefined),
+
+  obstacle(item, view) {
+    const kept = view.delegatedTo(item).find((member) => view.actionOn(member) !== 'delete');
+    return (
+      kept && {
+        why: `Heat would delete ${describe(kept)} with it, which is to stay; give that resource deletion_policy: Retain`,
+        refuses: true,
+      }
+    );
+  },
+
+  remove: ({ id, name }) => [
+    {
+      does: 'delete it',
+      send: (cloud) =>
+        unlessGone(cloud.orchestration.DELETE('/stacks/{name}/{id}', { params: { path: { name, id } } })),
+    },
+  ],
+};

@@ -1,0 +1,44 @@
+openapi: 3.1.0
+info: { title: The part of Octavia that unmoor uses, version: '2.0' }
+paths:
+  /v2/lbaas/loadbalancers:
+    get:
+      parameters:
+        [
+          { name: project_id, in: query, schema: { type: string } },
+          { name: marker, in: query, schema: { type: string } },
+          { name: limit, in: query, schema: { type: string } },
+        ]
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [loadbalancers]
+                properties:
+                  loadbalancers: { type: array, items: { $ref: '#/components/schemas/LoadBalancer' } }
+  /v2/lbaas/loadbalancers/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    delete:
+      parameters: [{ name: cascade, in: query, schema: { type: boolean } }]
+      responses:
+        '204': { description: Accepted. }
+components:
+  parameters:
+    id: { name: id, in: path, required: true, schema: { type: string } }
+  schemas:
+    LoadBalancer:
+      type: object
+      required: [id, project_id, provisioning_status]
+      properties:
+        id: { type: string }
+        name: { type: [string, 'null'] }
+        description: { type: [string, 'null'] }
+        project_id: { type: string }
+        provisioning_status: { type: string }
+        created_at: { type: string }
+        tags: { type: [array, 'null'], items: { type: string } }
+        vip_port_id: { type: [string, 'null'] }
+        vip_subnet_id: { type: [string, 'null'] }

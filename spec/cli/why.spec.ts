@@ -1,0 +1,47 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import test from 'ava';
+import { unmoor, untilItSays } from '../support/command.js';
+import { listeningProject } from '../support/juju-world.js';
+import { addModel, MODEL } from '../support/scene.js';
+
+test('why names what holds any group, network or volume, and writes nothing', async (t) => {
+  const { tenant, env, writes } = await listeningProject(t);
+  const [group, volume] = [await tenant.group({ name: 'mine' }), await tenant.volume()];
+  const server = await tenant.server({ name: 'jump', groups: [group], volumes: [volume] });
+  const [byName, network, json, missing] = await Promise.all(
+    [['mine'], [(await tenant.homeNetwork()).network], [volume, '--format', 'json'], ['nonesuch']].map((args) =>
+      unmoor(t, ['why', ...args], env),
+    ),
+  );
+  t.regex(
+    byName.stdout,
+    new RegExp(`used by port[^]*server "jump"[^]*server remove security group ${server} ${group}`),
+  );
+  t.regex(network.stdout, /carries subnet[^]*used by port[^]*server "jump"/);
+  t.like(JSON.parse(json.stdout).resources[0], { heldBy: [{ id: server }] });
+  t.like(missing, { exitCode: 1, stdout: '' });
+  t.deepEqual(writes(), []);
+});
+
+test('why explains the latest run while it goes on, and after it is killed', async (t) => {
+  const { tenant, env: cloud } = await listeningProject(t);
+  const env = { XDG_STATE_HOME: mkdtempSync(join(tmpdir(), 'unmoor-state-')) };
+  t.teardown(() => rmSync(env.XDG_STATE_HOME, { recursive: true }));
+  const { baseGroup } = await addModel(tenant, []);
+  await tenant.server({ name: 'bastion', groups: [baseGroup] });
+
+  const running = unmoor(t, ['destroy-model', MODEL, '-y'], { ...cloud, ...env });
+  await untilItSays(running, /backoff-in-use/);
+  t.regex(
+    (await unmoor(t, ['why'], env)).stdout,
+    /still going, in deleting-secgroups[^]*server "bastion"[^]*To free it/,
+  );
+  running.child.kill('SIGKILL');
+  await running;
+  t.regex(
+    (await unmoor(t, ['why'], env)).stdout,
+    /was killed in deleting-secgroups[^]*To finish it:\n {2}unmoor destroy-model/,
+  );
+});
