@@ -1,4 +1,5 @@
 // The heavy part of every teardown command, loaded only when one runs.
+export { clusterChart } from '../statecharts/cluster.js';
 export { controllerChart } from '../statecharts/controller.js';
 export { modelChart } from '../statecharts/model.js';
 export { tearDown } from './tear-down.js';

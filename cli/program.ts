@@ -5,6 +5,8 @@ import { say } from './output/write.js';
 import { printable } from '../lib/text.js';
 import { addDemo } from './commands/demo.js';
 import { addDestroyModel } from './commands/destroy-model.js';
+import { addDestroyCluster } from './commands/destroy-cluster.js';
+import { addDestroyStack } from './commands/destroy-stack.js';
 import { addDestroyController } from './commands/destroy-controller.js';
 import { addRemoveMachine } from './commands/remove-machine.js';
 import { addSurvey } from './commands/survey.js';
@@ -32,6 +34,8 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv, name = 
     addDestroyController,
     addKillController,
     addRemoveMachine,
+    addDestroyCluster,
+    addDestroyStack,
     addSurvey,
     addSweep,
     addWhy,

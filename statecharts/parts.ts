@@ -3,7 +3,7 @@ import { LONGEST_TIMER_MS } from '../lib/duration.js';
 import type { Phase } from '../lib/engine/jobs.js';
 import type { Cause, Halt, Outlook } from '../lib/engine/outlook.js';
 import type { RoundRequest } from '../lib/engine/teardown.js';
-import { MILESTONES, type Milestone } from '../lib/kinds/kind.js';
+import type { Milestone } from '../lib/kinds/kind.js';
 
 export type Progress =
   | { type: 'entered'; part: string | undefined; state: string; left: Outlook['left'] | undefined }
@@ -93,8 +93,8 @@ export const chartParts = (work: Work, partChart?: AnyStateMachine) =>
       isHalted: ({ context }, outcome: Halt['outcome']) => context.outlook?.halt?.outcome === outcome,
       isProven: ({ context }) => context.phase === 'verify' && context.outlook!.proven,
       isExhausted: ({ context }, phase: Phase) => context.phase === phase && context.outlook!.exhausted,
-      hasWorkLeft: ({ context: { phase, outlook } }) =>
-        phase === 'verify' && MILESTONES.some((milestone) => outlook!.left[milestone] > 0),
+      hasWorkLeft: ({ context: { phase, outlook } }, milestones: Milestone[]) =>
+        phase === 'verify' && milestones.some((milestone) => outlook!.left[milestone] > 0),
       waitsFor: ({ context }, cause: Cause) => context.outlook?.cause === cause,
       hasDeadline: ({ context }) => context.part === undefined && work.deadlineMs !== undefined,
       hostsNothing: ({ context }) => context.hosted.length === 0,

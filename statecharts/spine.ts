@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from 'xstate';
-import type { Milestone } from '../lib/kinds/kind.js';
+import { MILESTONES, type Milestone } from '../lib/kinds/kind.js';
 import type { ChartParts, StateConfig } from './parts.js';
 import { round } from './round.js';
 
@@ -31,6 +31,8 @@ export function spine(
       entry: entering(name),
       onDone: next,
     });
+
+  const milestones = MILESTONES.filter((name) => networks || name !== 'deleting-networks');
 
   return chart.createMachine({
     id,
@@ -71,7 +73,7 @@ export function spine(
       verifying: {
         ...round(chart, 'verify', [
           { target: 'cleared', guard: 'isProven' },
-          { target: '#deleting-instances', guard: 'hasWorkLeft' },
+          { target: '#deleting-instances', guard: { type: 'hasWorkLeft', params: milestones } },
           { target: '#stuck', guard: { type: 'isExhausted', params: 'verify' } },
         ]),
         description: 'Until a complete listing, begun after the last write, shows nothing of ours.',

@@ -1,6 +1,6 @@
 import type { Resource } from '../kinds/resources.js';
 import { assessModels, type Assessment, type KnownControllers } from './juju-life.js';
-import { disowns, jujuStamp, machineOf, JUJU_KINDS, RELEASED } from './juju-marks.js';
+import { disowns, jujuStamp, machineOf, marksOf, JUJU_KINDS, RELEASED } from './juju-marks.js';
 import { judgeModel } from './juju-models.js';
 import type { Finding, Owner } from './owner.js';
 
@@ -10,6 +10,8 @@ function ofDeadModel({ model, reason, word }: Assessment): Finding[] {
     const spared = (why: string): Finding => ({ ...finding, verdict: 'theirs', reason: why });
     if (verdict === 'theirs' || verdict === 'doubtful') return spared(finding.reason);
     if (resource.kind === 'port' && resource.deviceId) return spared(`it is bound to ${resource.deviceId}`);
+    if (marksOf(resource)?.source === 'description')
+      return spared("a Service's may still be in use; destroy-model removes it");
     const isData = resource.kind === 'volume' || resource.kind === 'snapshot';
     if (isData && word?.is !== 'gone') return spared("data goes only on its controller's own word");
     return { ...finding, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };

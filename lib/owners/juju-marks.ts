@@ -1,12 +1,15 @@
 import { MACHINE_KINDS } from '../kinds/index.js';
 import type { KindName, Resource } from '../kinds/resources.js';
 import { CONTROLLER_STAMP, STAMP, valuesOf } from '../kinds/stamps.js';
+import { serviceClusterOf } from './kubernetes-marks.js';
 import type { Stamp } from './owner.js';
 import { UUID } from './uuid.js';
 
 /** `juju-C-M`, `juju-C-M-N` and `juju-C-M-global`. The first 2.0 builds left out `C`. */
 const GROUP_NAME = new RegExp(`^juju-(?:(?<controller>${UUID})-)?(?<model>${UUID})(?:-(?:(?<machine>\\d+)|global))?$`);
 const PORT_NAME = new RegExp(`^juju-(?<model>${UUID})-[a-z0-9]{8}$`);
+
+const CLUSTER_NAME = new RegExp(`^(?:(?:juju|kubernetes)-)?(?<model>${UUID})$`);
 
 const MODEL_KEY = 'juju-model-uuid';
 const CONTROLLER_KEY = 'juju-controller-uuid';
@@ -38,8 +41,12 @@ function marks(source: string, models: (string | undefined)[], controllers: (str
     [...new Set(values.filter((value) => !!value))] as string[];
   const found = { models: distinct(models), controllers: distinct(controllers), source };
   if (found.models.length + found.controllers.length === 0) return undefined;
-  return { ...found, inherits: source === 'name' && found.controllers.length === 0 };
+  return { ...found, inherits: source !== 'metadata' && source !== 'tags' && found.controllers.length === 0 };
 }
+
+/** A Kubernetes Service's balancer, address or group is a model's only if its cluster's name holds the whole UUID. */
+const serviceMarks = (resource: Resource): Marks | undefined =>
+  marks('description', [CLUSTER_NAME.exec(serviceClusterOf(resource) ?? '')?.groups?.model], []);
 
 function read(resource: Resource): Marks | undefined {
   const { name, metadata } = resource;
@@ -48,10 +55,14 @@ function read(resource: Resource): Marks | undefined {
     case 'volume':
     case 'snapshot':
       return marks('metadata', [metadata[MODEL_KEY]], [metadata[CONTROLLER_KEY]]);
+    case 'load-balancer':
+    case 'floating-ip':
+      return serviceMarks(resource);
     case 'port':
       return marks('name', [PORT_NAME.exec(name)?.groups?.model], []);
     case 'security-group': {
       if (name === 'default') return undefined;
+      if (serviceClusterOf(resource)) return serviceMarks(resource);
       const named = GROUP_NAME.exec(name)?.groups;
       // Juju's code writes the first spelling of each tag, and its documentation gives the second.
       const tagged = (key: string): string[] =>

@@ -1,6 +1,7 @@
 import type { Resource } from '../kinds/resources.js';
 import { stampsOn } from '../kinds/stamps.js';
 import { disowns, marksOf, stampedControllers, type Marks } from './juju-marks.js';
+import { clustersUsing, serviceClusterOf } from './kubernetes-marks.js';
 import type { Finding } from './owner.js';
 import { isUuid } from './uuid.js';
 
@@ -42,6 +43,14 @@ export const stampFinding = (resource: Resource, part: string): Finding => ({
   reason: `stamped unmoor-claim=${stampsOn(resource).find((stamp) => stamp.startsWith(part))} before its link was cut`,
 });
 
+function inOtherUse(resource: Resource): Pick<Finding, 'verdict' | 'reason'> | undefined {
+  if (resource.kind === 'port' && resource.deviceOwner === 'compute:kuryr')
+    return { verdict: 'doubtful', reason: 'it is in use by a container' };
+  const other =
+    resource.kind === 'load-balancer' && clustersUsing(resource).find((name) => name !== serviceClusterOf(resource));
+  return other ? { verdict: 'theirs', reason: `cluster ${other} shares the balancer` } : undefined;
+}
+
 export const migration = ({ uuid, controllers }: ModelTraces): string =>
   `model ${uuid} has been migrated: its resources name controller ${[...controllers].sort().join(' and controller ')}`;
 
@@ -71,7 +80,11 @@ export function judgeModel(model: ModelTraces, controller: string | undefined, t
     return { verdict: 'doubtful', reason: `${says} model ${part} but no controller, and a claim needs both` };
   };
   return [
-    ...model.marked.map(({ resource, marks }): Finding => ({ resource, part, ...verdictOn(marks) })),
+    ...model.marked.map(({ resource, marks }): Finding => ({
+      resource,
+      part,
+      ...(inOtherUse(resource) ?? verdictOn(marks)),
+    })),
     ...model.stamped.map((resource): Finding => {
       const sides = stampedControllers(resource);
       const ours = controller && sides.length > 0 ? sides.includes(controller) : !migrated;

@@ -1,8 +1,9 @@
+import { clusterChart } from '../../statecharts/cluster.js';
 import { controllerChart } from '../../statecharts/controller.js';
 import { modelChart } from '../../statecharts/model.js';
 
 /** Every chart. One that is listed here is drawn in docs/statecharts.md and walked by the specs. */
-const CHARTS = [modelChart, controllerChart];
+const CHARTS = [modelChart, controllerChart, clusterChart];
 
 const idleWork = {
   round: () => new Promise<never>(() => {}),

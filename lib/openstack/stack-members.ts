@@ -1,0 +1,88 @@
+import { UserError } from '../errors.js';
+import { CloudError } from './cloud-error.js';
+import type { Cloud } from './cloud.js';
+
+/** One resource of a stack or of its nested stacks. */
+export interface Member {
+  /** Its name, after those of the resources that it is nested in. */
+  path: string;
+  type: string;
+  physicalId: string;
+  /** `retain` also covers an external resource, and a policy that we cannot work out. */
+  policy: 'delete' | 'snapshot' | 'retain';
+}
+
+export interface StackAddress {
+  name: string;
+  id: string;
+}
+
+/** Heat's own limit is 5 unless an operator raises it. */
+const DEEPEST = 20;
+
+async function policyOf(
+  definition: Record<string, unknown> | undefined,
+  parameters: () => Promise<Record<string, unknown>>,
+): Promise<Member['policy']> {
+  if (definition?.external_id) return 'retain';
+  let policy = definition?.deletion_policy ?? definition?.DeletionPolicy ?? 'delete';
+  const parameter = (policy as { get_param?: unknown }).get_param;
+  if (typeof parameter === 'string') policy = (await parameters())[parameter] ?? 'retain';
+  const word = typeof policy === 'string' ? policy.toLowerCase() : '';
+  return word === 'delete' || word === 'snapshot' ? word : 'retain';
+}
+
+async function membersOf(cloud: Cloud, path: StackAddress, prefix: string, depth: number): Promise<Member[]> {
+  if (depth > DEEPEST) throw new UserError(`Stack ${path.name} is nested more than ${DEEPEST} deep.`);
+  const heat = cloud.orchestration;
+  const [listing, template] = await Promise.all([
+    heat.GET('/stacks/{name}/{id}/resources', { params: { path } }),
+    heat.GET('/stacks/{name}/{id}/template', { params: { path } }),
+  ]);
+  const definitions = template.data?.resources ?? template.data?.Resources ?? {};
+  const parameters = async () =>
+    (await heat.GET('/stacks/{name}/{id}', { params: { path } })).data?.stack.parameters ?? {};
+
+  const members = listing.data!.resources.map(async (resource): Promise<Member[]> => {
+    const {
+      resource_name: name,
+      resource_type: type,
+      resource_status: status,
+      physical_resource_id: physicalId,
+    } = resource;
+    if (!physicalId) return [];
+    const policy = await policyOf(Object.hasOwn(definitions, name) ? definitions[name] : undefined, parameters);
+    // What Heat has finished with and still exists, it meant to keep.
+    const member = {
+      path: prefix + name,
+      type,
+      physicalId,
+      policy: status === 'DELETE_COMPLETE' ? 'retain' : policy,
+    } as const;
+    const nestedName = resource.links
+      ?.find(({ rel }) => rel === 'nested')
+      ?.href.split('/')
+      .at(-2);
+    if (!nestedName || status === 'DELETE_COMPLETE') return [member];
+    const nested = await membersOf(
+      cloud,
+      { name: decodeURIComponent(nestedName), id: physicalId },
+      `${member.path}/`,
+      depth + 1,
+    );
+    return [member, ...nested.map((one) => (policy === 'retain' ? { ...one, policy } : one))];
+  });
+  return (await Promise.all(members)).flat();
+}
+
+/** Every resource of a stack, with what Heat will do to it. */
+export async function readMembers(cloud: Cloud, stack: StackAddress): Promise<Member[]> {
+  try {
+    return await membersOf(cloud, { name: stack.name, id: stack.id }, '', 0);
+  } catch (error) {
+    if (!(error instanceof CloudError)) throw error;
+    throw new UserError(
+      `Cannot read the resources of stack ${stack.name}, so nothing was changed: ${error.describe()}`,
+    );
+  }
+}

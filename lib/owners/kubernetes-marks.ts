@@ -1,0 +1,34 @@
+import type { Inventory } from '../kinds/inventory.js';
+import { balancersByVip } from '../kinds/relations.js';
+import type { LoadBalancer, Resource } from '../kinds/resources.js';
+
+/** What Kubernetes's OpenStack provider and its ingress controller write. The last word is the cluster's name. */
+const DESCRIPTIONS: Partial<Record<Resource['kind'], RegExp>> = {
+  'load-balancer': /^Kubernetes (?:external service \S+\/\S+|ingress \S+ in namespace \S+) from cluster (\S+)$/,
+  'floating-ip':
+    /^Floating IP for Kubernetes (?:external service \S+\/\S+|ingress \S+ in namespace \S+) from cluster (\S+)$/,
+  'security-group': /^Security Group for \S+\/\S+ Service LoadBalancer in cluster (\S+)$/,
+};
+
+/** The cluster that made a Service's balancer, address or group. */
+export const serviceClusterOf = ({ kind, description = '' }: Resource): string | undefined =>
+  DESCRIPTIONS[kind]?.exec(description)?.[1];
+
+/** Each Service on a balancer tags it `kube_service_<cluster>_<namespace>_<name>`. Those last two have no `_`. */
+export const clustersUsing = ({ tags }: LoadBalancer): string[] =>
+  tags.flatMap((tag) => /^kube_service_(.+)_[^_]+_[^_]+$/.exec(tag)?.[1] ?? []);
+
+/** The balancer that an address leads to, or the resource itself if it is one. */
+export function balancerBehind(resource: Resource, inventory: Inventory): LoadBalancer | undefined {
+  if (resource.kind === 'load-balancer') return resource;
+  return resource.kind === 'floating-ip' ? inventory.where(balancersByVip, resource.portId ?? '')[0] : undefined;
+}
+
+/** Why a cluster's balancer, or its address, has to stay. */
+export function sharedBecause(resource: Resource, cluster: string, inventory: Inventory): string | undefined {
+  const balancer = balancerBehind(resource, inventory);
+  const other =
+    balancer &&
+    [serviceClusterOf(balancer), ...clustersUsing(balancer)].find((name) => name !== undefined && name !== cluster);
+  return other && `cluster ${other} shares the balancer`;
+}

@@ -1,0 +1,112 @@
+import { KIND_NAMES } from '../kinds/index.js';
+import type { Inventory } from '../kinds/inventory.js';
+import { portsByDevice, serversByVolume } from '../kinds/relations.js';
+import type { Resource } from '../kinds/resources.js';
+import { STAMP, stampsOn, valuesOf } from '../kinds/stamps.js';
+import { balancerBehind, clustersUsing, serviceClusterOf, sharedBecause } from './kubernetes-marks.js';
+import type { Finding, Owner } from './owner.js';
+
+const KEY = 'openshiftClusterID';
+/** Swift changes the case of its keys, and each CSI driver has one of its own. */
+const KEYS = [KEY, KEY.toLowerCase(), 'cinder.csi.openstack.org/cluster', 'manila.csi.openstack.org/cluster'];
+/** What older clusters call themselves to the provider. It is no evidence alone. */
+const ANY_CLUSTER = 'kubernetes';
+
+export const isInfraId = (text: string): boolean => /^[A-Za-z0-9][A-Za-z0-9-]{0,62}$/.test(text);
+
+/** The clusters whose whole mark is on a resource. */
+export function clustersOn(resource: Resource): string[] {
+  const { kind, description = '', name } = resource;
+  if (kind === 'security-group' && name === 'default') return [];
+  // Where Octavia has no tags, Kuryr joins them into the description.
+  const described = kind === 'load-balancer' ? valuesOf({ ...resource, tags: description.split(',') }, KEY) : [];
+  const all = [...KEYS.flatMap((key) => valuesOf(resource, key)), ...described, serviceClusterOf(resource)];
+  return [...new Set(all.filter((id): id is string => !!id && id !== ANY_CLUSTER))];
+}
+
+type Evidence = Pick<Finding, 'verdict' | 'reason' | 'stamp' | 'untag'>;
+
+/** An OpenShift 4 cluster, installer- or user-provisioned. */
+export function openshiftCluster(infraId: string): Owner {
+  const isTagged = (resource: Resource | undefined): boolean => !!resource && clustersOn(resource).includes(infraId);
+  const marked = (reason: string): Evidence => ({ verdict: 'marked', reason });
+
+  /** The few things that the installer only names. The rest of the name must fit too, so a longer id never matches. */
+  function byName(resource: Resource, inventory: Inventory): Evidence | undefined {
+    const { kind, name, id, description } = resource;
+    if (!name.startsWith(`${infraId}-`)) return undefined;
+    const rest = name.slice(infraId.length + 1);
+    const fits =
+      kind === 'server-group'
+        ? /^(master|worker(-.+)?)$/.test(rest) && !/-(master|worker)(-|$)/.test(rest)
+        : kind === 'server'
+          ? /^(bootstrap|(master|worker)-\d+)$/.test(rest) && inventory.where(portsByDevice, id).some(isTagged)
+          : kind === 'volume' &&
+            (/^dynamic-pvc-[0-9a-f-]{36}$/.test(rest) ||
+              (inventory.where(serversByVolume, id).length === 0 &&
+                /^(bootstrap|master-\d+|worker-\d+-[a-z0-9]{5})-root$/.test(rest) &&
+                description === `Root volume for ${name.replace(/-root$/, '')}`));
+    return fits ? marked(`its whole name is one that cluster ${infraId} gives`) : undefined;
+  }
+
+  /** A Service of a cluster that calls itself "kubernetes" is told by the subnet of its balancer. */
+  function bySubnet(resource: Resource, inventory: Inventory): Evidence | undefined {
+    if (serviceClusterOf(resource) !== ANY_CLUSTER) return undefined;
+    if (stampsOn(resource).includes(infraId)) return marked(`a Service's, stamped ${STAMP}=${infraId}`);
+    const balancer = balancerBehind(resource, inventory);
+    const onOurs =
+      resource.kind === 'security-group'
+        ? inventory.all('port').some((port) => port.groupIds.includes(resource.id) && isTagged(port))
+        : !!balancer &&
+          serviceClusterOf(balancer) === ANY_CLUSTER &&
+          isTagged(inventory.get('subnet', balancer.vipSubnetId));
+    if (!onOurs) return undefined;
+    const shared = sharedBecause(resource, ANY_CLUSTER, inventory);
+    return shared
+      ? { verdict: 'theirs', reason: shared }
+      : { ...marked("made for a Service on the cluster's own network"), stamp: 'required' };
+  }
+
+  function evidenceFor(resource: Resource, inventory: Inventory): Evidence | undefined {
+    const clusters = clustersOn(resource);
+    if (clusters.includes(infraId)) {
+      const shared = sharedBecause(resource, infraId, inventory);
+      if (shared) return { verdict: 'theirs', reason: shared };
+      const other = clusters.find((id) => id !== infraId);
+      return other
+        ? { verdict: 'theirs', reason: `cluster ${other} has marked it too` }
+        : marked(`it is marked for cluster ${infraId}`);
+    }
+    if (resource.kind === 'load-balancer' && clustersUsing(resource).includes(infraId)) {
+      return { verdict: 'theirs', reason: 'the cluster used it, but did not make it' };
+    }
+    const loan = { network: `${infraId}-primaryClusterNetwork`, port: `${infraId}-dual-stack-vips-port` }[
+      resource.kind as string
+    ];
+    if (loan && resource.tags.includes(loan))
+      return { ...marked(`the user's own, lent to the cluster: only the tag ${loan} goes`), untag: loan };
+    if (clusters.length > 0) return undefined;
+    const stamped: Evidence | undefined = stampsOn(resource).includes(infraId)
+      ? { verdict: 'stamped', reason: `stamped ${STAMP}=${infraId} before its link was cut` }
+      : undefined;
+    return bySubnet(resource, inventory) ?? stamped ?? byName(resource, inventory);
+  }
+
+  return {
+    type: 'cluster',
+    id: infraId,
+    kinds: KIND_NAMES.filter((kind) => kind !== 'stack'),
+    stampFor: () => [[STAMP, infraId]],
+    judge: (resources, inventory) => ({
+      refusals: [],
+      findings: resources.flatMap((resource) => {
+        const evidence = evidenceFor(resource, inventory);
+        return evidence ? [{ resource, part: infraId, ...evidence }] : [];
+      }),
+    }),
+    disowns(resource) {
+      const other = clustersOn(resource).find((id) => id !== infraId);
+      return other && `it is marked for cluster ${other}`;
+    },
+  };
+}
