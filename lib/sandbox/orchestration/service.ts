@@ -1,0 +1,92 @@
+import { linkWith, pageLimit, takePage } from '../core/paging.js';
+import { mayTouch, noContent, ok, Refusal, type Call, type Reply, type Service } from '../core/service.js';
+import { deleteStack } from './deletion.js';
+import { addStack, stacks, type Stack, type Template } from './store.js';
+
+const refuse = (code: number, message: string) =>
+  new Refusal({ status: code, body: { code, error: { type: code === 404 ? 'EntityNotFound' : 'Error', message } } });
+
+const urlOf = ({ cloud, caller }: Call, { name, id }: Stack) =>
+  `${cloud.origin}/orchestration/v1/${caller.projectId}/stacks/${name}/${id}`;
+
+const isLive = ({ status }: Stack) => status !== 'DELETE_COMPLETE';
+
+/** By its id, a stack is found even when it has been deleted. */
+function find({ cloud, caller }: Call, nameOrId: string): Stack {
+  const isNamed = (one: Stack) => one.name === nameOrId && one.projectId === caller.projectId && isLive(one);
+  const stack = stacks(cloud).get(nameOrId) ?? [...stacks(cloud).walk('newer')].find(isNamed);
+  if (!stack || !mayTouch(caller, stack.projectId)) throw refuse(404, `The Stack (${nameOrId}) could not be found.`);
+  return stack;
+}
+
+const view = ({ caller }: Call, stack: Stack) => ({
+  id: stack.id,
+  stack_name: stack.name,
+  stack_status: stack.status,
+  stack_status_reason: stack.reason,
+  creation_time: stack.created,
+  parent: stack.parent,
+  tags: null,
+  ...(caller.admin && { project: stack.projectId }),
+});
+
+const redirect = (call: Call, nameOrId: string): Reply => ({
+  status: 302,
+  headers: { Location: urlOf(call, find(call, nameOrId)) },
+});
+
+/** As much of Heat as a teardown takes. It makes nothing: a template names ready-made resources to adopt. */
+export const orchestration: Service = {
+  name: 'orchestration',
+  type: 'orchestration',
+  product: 'heat',
+  base: '/v1/:project',
+  refuse,
+  open: {},
+  routes: {
+    'GET /stacks': (call) => {
+      const table = stacks(call.cloud);
+      const limit = pageLimit(call, Infinity);
+      const shown = (one: Stack) => isLive(one) && !one.parent && mayTouch(call.caller, one.projectId);
+      const page = takePage(table.walk('older', table.get(call.query.get('marker'))), limit, shown);
+      const links = page.length >= limit && { links: [linkWith(call, 'next', { marker: page.at(-1)?.id })] };
+      return ok({ stacks: page.map((one) => view(call, one)), ...links });
+    },
+    'POST /stacks': (call) => {
+      const body = (call.body ?? {}) as { stack_name?: string; template?: Template; parameters?: Stack['parameters'] };
+      const { stack_name: name, template, parameters = {} } = body;
+      if (!name || !template) throw refuse(400, 'A stack needs a name and a template.');
+      const { id } = addStack(call.cloud, {
+        name,
+        template,
+        parameters,
+        projectId: call.caller.projectId,
+        parent: null,
+      });
+      return { status: 201, body: { stack: { id } } };
+    },
+    'GET /stacks/:name': redirect,
+    'DELETE /stacks/:name': redirect,
+    'GET /stacks/:name/:id': (call, _, id) => {
+      const stack = find(call, id);
+      return ok({ stack: { ...view(call, stack), parameters: stack.parameters } });
+    },
+    'GET /stacks/:name/:id/template': (call, _, id) => ok(find(call, id).template),
+    'GET /stacks/:name/:id/resources': (call, _, id) =>
+      ok({
+        resources: find(call, id).members.map(({ name, type, status, physicalId, nested }) => ({
+          resource_name: name,
+          resource_type: type,
+          resource_status: status,
+          physical_resource_id: physicalId,
+          links: nested ? [{ rel: 'nested', href: urlOf(call, nested) }] : [],
+        })),
+      }),
+    'DELETE /stacks/:name/:id': (call, name, id) => {
+      const stack = find(call, id);
+      if (!isLive(stack)) throw refuse(404, `The Stack (${name}) could not be found.`);
+      deleteStack(call, stack);
+      return noContent;
+    },
+  },
+};
