@@ -47,6 +47,7 @@ export async function inProcess(t, sandboxOptions = {}) {
     clock,
     progress,
     warnings,
+    drive,
     destroyModel: (options = {}, uuid = MODEL) => drive(destroyModelWith, uuid, options),
     killController: (options = {}, uuid = CONTROLLER) => drive(killControllerWith, uuid, options),
     writes: () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity'),
