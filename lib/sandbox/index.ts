@@ -7,7 +7,7 @@ import { servicesOf } from './services.js';
 export type { Account, SandboxOptions };
 
 export interface SandboxRequest {
-  /** `identity`, `compute`, `network`, `volume` or `image`. */
+  /** Such as `identity`, `compute`, `network`, `volume` or `load-balancer`. */
   service: string;
   method: string;
   /** What follows the catalog's URL, without the query: `/servers/detail`, `/v2.0/ports`, `/volumes/ID`. */

@@ -3,13 +3,17 @@ import { perCloud } from './core/cloud.js';
 import type { Service } from './core/service.js';
 import { identity } from './identity/service.js';
 import { image } from './image/service.js';
+import { loadBalancer } from './load-balancer/service.js';
 import { network } from './network/service.js';
+import { objectStore } from './object-store/service.js';
+import { orchestration } from './orchestration/service.js';
+import { share } from './share/service.js';
 import { volume } from './volume/service.js';
 
 /** The services that a cloud has. A new one needs only its folder and a place in this list. */
 export const servicesOf = perCloud((cloud): Service[] => {
-  const others = [compute, network, volume, image].filter(({ name, type, product }) =>
-    [name, type, product].every((alias) => cloud.has(alias)),
+  const others = [compute, network, volume, image, loadBalancer, objectStore, orchestration, share].filter(
+    ({ name, type, product }) => [name, type, product].every((alias) => cloud.has(alias)),
   );
   return [identity(others), ...others];
 });

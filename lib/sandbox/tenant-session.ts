@@ -1,4 +1,5 @@
-export type ServiceName = 'identity' | 'compute' | 'network' | 'volume' | 'image';
+export type ServiceName =
+  'identity' | 'compute' | 'network' | 'volume' | 'image' | 'load-balancer' | 'object-store' | 'sharev2';
 
 export interface TenantOptions {
   /** The `OS_*` variables of a password login. */

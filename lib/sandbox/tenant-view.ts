@@ -10,6 +10,9 @@ const KINDS = {
   network: ['network', '/v2.0/networks', 'network'],
   subnet: ['network', '/v2.0/subnets', 'subnet'],
   router: ['network', '/v2.0/routers', 'router'],
+  'subnet-pool': ['network', '/v2.0/subnetpools', 'subnetpool'],
+  'load-balancer': ['load-balancer', '/v2/lbaas/loadbalancers', 'loadbalancer'],
+  'server-group': ['compute', '/os-server-groups', 'server_group'],
   volume: ['volume', '/volumes', 'volume'],
   snapshot: ['volume', '/snapshots', 'snapshot'],
 } satisfies Record<string, [ServiceName, string, string]>;
@@ -45,6 +48,7 @@ export class TenantView extends TenantSession {
       const ordinary = await this.#pages(kind, `${path}/detail`);
       return [...ordinary, ...ever.filter(({ status }) => status === 'SOFT_DELETED')];
     }
+    if (kind === 'server-group') return this.#pages(kind, path);
     if (service === 'volume') return this.#pages(kind, `${path}/detail`);
     const items = await this.#pages(kind, `${path}?project_id=${this.projectId}`);
     return items.filter((item) => item.project_id === this.projectId);
@@ -85,7 +89,7 @@ export class TenantView extends TenantSession {
     return this.until(`${kind} ${id} is ${status}`, async () => {
       const item = await this.get(kind, id);
       if (!item) throw new Error(`${kind} ${id} went before it was ${status}`);
-      return item.status === status && !item['OS-EXT-STS:task_state'] && item;
+      return (item.provisioning_status ?? item.status) === status && !item['OS-EXT-STS:task_state'] && item;
     });
   }
 

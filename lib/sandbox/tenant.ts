@@ -35,6 +35,7 @@ export interface ServerOptions {
    */
   state?: ServerState;
   locked?: boolean;
+  serverGroup?: string;
 }
 
 /** Builds things through the HTTP API, on the sandbox or the lab. A builder waits, then returns the id. */
@@ -116,14 +117,16 @@ export class Tenant extends TenantView {
     const network = options.network ?? (ports.length > 0 ? undefined : (await this.homeNetwork()).network);
     const image = await (this.#image ??= this.#firstId('image', '/v2/images?name=lab-image', 'images'));
     const root = { boot_index: 0, uuid: image, source_type: 'image', destination_type: 'volume', volume_size: 1 };
-    const id = await this.create('server', {
+    const server = {
       name,
       flavorRef: '1',
       ...(rootVolume ? { block_device_mapping_v2: [{ ...root, delete_on_termination: true }] } : { imageRef: image }),
       metadata: { ...(failsToBuild ? { 'lab-build-fails': '1' } : KNOBS_FOR[state]), ...options.metadata },
       networks: [...ports.map((port) => ({ port })), ...(network ? [{ uuid: network }] : [])],
       security_groups: groups?.map((group) => ({ name: group })),
-    });
+    };
+    const hints = options.serverGroup && { 'os:scheduler_hints': { group: options.serverGroup } };
+    const { id } = (await this.must<{ server: Item }>('compute', 'POST', '/servers', { server, ...hints })).server;
     if (state === 'BUILD') {
       // Before this it has no host and no port.
       await this.until(
@@ -145,6 +148,15 @@ export class Tenant extends TenantView {
     }
     if (options.locked) await this.must('compute', 'POST', `/servers/${id}/action`, { lock: null });
     return id;
+  }
+
+  /** Returns while it is still `PENDING_CREATE`, which lasts long on the lab. `port` is its VIP's. */
+  async balancer(
+    subnet: string,
+    fields: { name?: string; description?: string; tags?: string[] } = {},
+  ): Promise<{ id: string; port: string }> {
+    const id = await this.create('load-balancer', { vip_subnet_id: subnet, ...fields });
+    return { id, port: (await this.get('load-balancer', id))?.vip_port_id as string };
   }
 
   /** Sends one action to a server or a volume, and returns the answer. */

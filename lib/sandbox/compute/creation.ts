@@ -8,6 +8,7 @@ import { addVolume } from '../volume/volumes.js';
 import { terminate } from './deletion.js';
 import { addDisk, releaseDisks } from './disks.js';
 import { findGroup, plug, requestPort, unplug } from './interfaces.js';
+import { findServerGroup } from './server-groups.js';
 import { change, fail, servers, type Server } from './store.js';
 
 interface Mapping {
@@ -71,6 +72,8 @@ export function createServer(call: Call): Reply {
   const networks = Array.isArray(fields.networks) ? fields.networks : [];
   const portRequests = networks.map(({ port, uuid }) => requestPort(call, port, uuid));
   const groups = groupIds(call, fields.security_groups);
+  const hints = (call.body as { 'os:scheduler_hints'?: { group?: string } })['os:scheduler_hints'];
+  const serverGroup = hints?.group ? findServerGroup(call, hints.group) : undefined;
   const disks = (fields.block_device_mapping_v2 ?? [])
     .filter(({ destination_type }) => destination_type === 'volume')
     .map((mapping) => ({ mapping, root: String(mapping.boot_index) === '0', volume: existingVolume(call, mapping) }));
@@ -94,6 +97,7 @@ export function createServer(call: Call): Reply {
     deleteAttempts: 0,
     gone: false,
   });
+  serverGroup?.members.push(server.id);
   for (const request of portRequests) plug(cloud, server, request, groups);
   for (const { mapping, root, volume } of disks) {
     const made = { name: '', description: '', size: mapping.volume_size, bootable: mapping.source_type === 'image' };

@@ -7,6 +7,7 @@ import { deleteServer } from './deletion.js';
 import { diskRoutes } from './disks.js';
 import { interfaceRoutes } from './interfaces.js';
 import { detail, listServers } from './listing.js';
+import { serverGroupRoutes } from './server-groups.js';
 import { change, checkState, findServer } from './store.js';
 
 const maxVersion = (cloud: Cloud) => cloud.options.novaMaxVersion ?? '2.93';
@@ -46,7 +47,7 @@ export const compute: Service = {
     'GET /servers/detail': (call) => listServers(call, (server) => detail(call, server)),
     'GET /servers/:id': (call, id) => ok({ server: detail(call, findServer(call, id)) }),
     'GET /limits': () => ok({ limits: { rate: [], absolute: { maxTotalInstances: 1000 } } }),
-'POST /servers': createServer,
+    'POST /servers': createServer,
     'PUT /servers/:id': (call, id) => {
       const server = findServer(call, id);
       change(call.cloud, server, { name: fieldsOf<{ name: string }>(call, 'server', fault).name ?? server.name });
@@ -62,5 +63,6 @@ export const compute: Service = {
     'PUT /servers/:id/metadata': (call, id) => ok({ metadata: writeMetadata(call, id, () => metadataIn(call)) }),
     ...interfaceRoutes,
     ...diskRoutes,
+    ...serverGroupRoutes,
   },
 };

@@ -36,3 +36,9 @@ export function linkedPage<T extends Row>(
   const links = page.length >= limit && { [`${plural}_links`]: [linkWith(call, 'next', { marker: page.at(-1)?.id })] };
   return { [plural]: page.map(view), ...links };
 }
+
+/** A page of a list that has no links, and is cut short without a word. */
+export function offsetPage<T>(call: Call, rows: T[]): T[] {
+  const offset = Number(call.query.get('offset'));
+  return rows.slice(offset, offset + pageLimit(call, 1000));
+}

@@ -1,15 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { defineTable } from '../core/cloud.js';
 import { fault } from '../core/faults.js';
-import { ok, type Service } from '../core/service.js';
+import { linkWith, pageLimit, takePage } from '../core/paging.js';
+import { mayTouch, noContent, ok, type Call, type Reply, type Service } from '../core/service.js';
 
-const IMAGE = { id: '5a9db0c5-1ab0-4000-8000-000000000001', name: 'lab-image', status: 'active', visibility: 'public' };
+const DEFAULTS = { name: '', status: 'queued', visibility: 'shared', protected: false, os_hidden: false };
 
-/** As much of Glance as booting a server takes: one public image, named as on the lab. */
+type Image = typeof DEFAULTS & { id: string; owner: string; tags: string[]; created_at: string };
+
+const images = defineTable<Image>();
+
+const canSee = ({ caller }: Call, { owner, visibility }: Image) => visibility === 'public' || mayTouch(caller, owner);
+
+function findImage(call: Call, id: string): Image {
+  const found = images(call.cloud).get(id);
+  if (!found || !canSee(call, found)) throw fault(404, `No image found with ID ${id}`);
+  return found;
+}
+
+function list(call: Call): Reply {
+  const { cloud, query } = call;
+  const filters = cloud.options.ignoreFilters ? [] : (['name', 'owner'] as const).filter((name) => query.has(name));
+  const wanted = (row: Image) =>
+    canSee(call, row) &&
+    row.os_hidden === (query.get('os_hidden') === 'true') &&
+    filters.every((name) => row[name] === query.get(name));
+  const marker = query.has('marker') ? findImage(call, query.get('marker')!) : undefined;
+  const limit = pageLimit(call, 1000);
+  const page = takePage(images(cloud).walk('newer', marker), limit, wanted);
+  const { search } = new URL(linkWith(call, 'next', { marker: page.at(-1)?.id }).href);
+  return ok({ images: page, next: page.length >= limit ? `/v2/images${search}` : undefined });
+}
+
+/** Glance's records, with no data. There is one public image, named as on the lab. */
 export const image: Service = {
   name: 'image',
   type: 'image',
   product: 'glance',
   base: '',
   refuse: fault,
+  seed(cloud) {
+    const fields = { name: 'lab-image', status: 'active', visibility: 'public', owner: 'operator', tags: [] };
+    images(cloud).add({
+      ...DEFAULTS,
+      ...fields,
+      id: '5a9db0c5-1ab0-4000-8000-000000000001',
+      created_at: cloud.timestamp,
+    });
+  },
   open: {},
-  routes: { 'GET /v2/images': () => ok({ images: [IMAGE] }) },
+  routes: {
+    'GET /v2/images': list,
+    'GET /v2/images/:id': (call, id) => ok(findImage(call, id)),
+    'POST /v2/images': ({ cloud, caller, body }) => {
+      const made = { id: randomUUID(), owner: caller.projectId, created_at: cloud.timestamp };
+      return { status: 201, body: images(cloud).add({ ...DEFAULTS, tags: [], ...(body as object), ...made }) };
+    },
+    'DELETE /v2/images/:id': (call, id) => {
+      const found = findImage(call, id);
+      if (!mayTouch(call.caller, found.owner)) throw fault(403, 'You are not permitted to delete this image.');
+      if (found.protected) throw fault(403, `Image ${id} is protected and cannot be deleted.`);
+      images(call.cloud).remove(found);
+      return noContent;
+    },
+  },
 };

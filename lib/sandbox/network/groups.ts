@@ -18,7 +18,7 @@ function addRule(cloud: Cloud, group: Group, fields: Partial<Rule>): Rule {
   });
 }
 
-function addGroup(cloud: Cloud, projectId: string, { name = '', description }: Partial<Group>): Group {
+export function addGroup(cloud: Cloud, projectId: string, { name = '', description }: Partial<Group>): Group {
   const standard = newResource(cloud, projectId, description);
   const group = groups(cloud).add({ ...standard, revision_number: 1, name, shared: false });
   for (const ethertype of ETHERTYPES) addRule(cloud, group, { direction: 'egress', ethertype });

@@ -1,7 +1,16 @@
 import { perCloud, type Cloud } from '../core/cloud.js';
 import { find, type Collection } from './collection.js';
 import { defaultGroup } from './groups.js';
-import { networks, neutronError, newResource, ports, subnets, type Network, type Subnet } from './store.js';
+import {
+  networks,
+  neutronError,
+  newResource,
+  ports,
+  subnetPools,
+  subnets,
+  type Network,
+  type Subnet,
+} from './store.js';
 
 function addNetwork(cloud: Cloud, projectId: string, fields: Partial<Network>): Network {
   return networks(cloud).add({
@@ -14,10 +23,17 @@ function addNetwork(cloud: Cloud, projectId: string, fields: Partial<Network>): 
   });
 }
 
+/** A pool hands out the /24s of its first prefix. */
+function nextInPool(cloud: Cloud, id: string | null): string | undefined {
+  const [prefix] = subnetPools(cloud).get(id)?.prefixes ?? [];
+  return prefix?.replace(/\d+\.\d+\/\d+$/, `${subnets(cloud).count('subnetpool_id', id ?? '')}.0/24`);
+}
+
 function addSubnet(cloud: Cloud, network: Network, fields: Partial<Subnet>): Subnet {
-  const { name = '', ip_version = 4, cidr = '10.0.0.0/16', description } = fields;
+  const { name = '', ip_version = 4, subnetpool_id = null, description } = fields;
+  const cidr = fields.cidr ?? nextInPool(cloud, subnetpool_id) ?? '10.0.0.0/16';
   const standard = newResource(cloud, network.project_id, description);
-  return subnets(cloud).add({ ...standard, name, network_id: network.id, ip_version, cidr });
+  return subnets(cloud).add({ ...standard, name, network_id: network.id, ip_version, cidr, subnetpool_id });
 }
 
 export function seedExternalNetwork(cloud: Cloud): void {
@@ -67,7 +83,7 @@ export const subnetKind: Collection<Subnet> = {
   key: 'subnet',
   table: subnets,
   notFound: (id) => ['SubnetNotFound', `Subnet ${id} could not be found.`],
-  filters: ['name', 'network_id', 'cidr', 'ip_version'],
+  filters: ['name', 'network_id', 'cidr', 'ip_version', 'subnetpool_id'],
   mutable: ['name'],
   isPublic: (cloud, subnet) => networks(cloud).get(subnet.network_id)?.shared ?? false,
   create: (call, _, fields) => addSubnet(call.cloud, find(call, networkKind, fields.network_id), fields),

@@ -1,8 +1,19 @@
-import { ok, type Call, type Routes } from '../core/service.js';
+import { BlockList } from 'node:net';
+import { fieldsOf, ok, type Call, type Routes } from '../core/service.js';
 import { find, type Collection } from './collection.js';
 import { networkKind, subnetKind } from './networks.js';
-import { addPort } from './ports.js';
-import { floatingIps, neutronError, newResource, ports, revise, ROUTER_INTERFACE, routers } from './store.js';
+import { addPort, portKind } from './ports.js';
+import {
+  floatingIps,
+  httpError,
+  neutronError,
+  newResource,
+  ports,
+  revise,
+  ROUTER_INTERFACE,
+  routers,
+  subnets,
+} from './store.js';
 import type { Port, Router } from './store.js';
 
 const GATEWAY = 'network:router_gateway';
@@ -65,9 +76,31 @@ function interfaceReply({ cloud }: Call, router: Router, port: Port) {
   return ok({ id: router.id, port_id: port.id, network_id: port.network_id, subnet_id: subnetOf(port) });
 }
 
+function isBehind({ cloud }: Call, port: Port, address: string): boolean {
+  const [first = '', prefix] = subnets(cloud).get(subnetOf(port))!.cidr.split('/');
+  const range = new BlockList();
+  range.addSubnet(first, Number(prefix));
+  return range.check(address);
+}
+
 export const interfaceRoutes: Routes = {
+  'PUT /v2.0/routers/:id/remove_extraroutes': (call, id) => {
+    if (!call.cloud.has('extraroute-atomic')) throw httpError(404, 'The resource could not be found.');
+    const router = find(call, routerKind, id);
+    const { routes: unwanted = [] } = fieldsOf<Router>(call, 'router', httpError);
+    const routes = router.routes.filter(
+      ({ destination, nexthop }) => !unwanted.some((one) => one.destination === destination && one.nexthop === nexthop),
+    );
+    revise(call.cloud, routers, router, { routes });
+    return ok({ router });
+  },
   'PUT /v2.0/routers/:id/add_router_interface': (call, id) => {
     const router = find(call, routerKind, id);
+    if (interfaceIn(call).port_id) {
+      const given = find(call, portKind, interfaceIn(call).port_id);
+      revise(call.cloud, ports, given, { device_id: id, device_owner: ROUTER_INTERFACE });
+      return interfaceReply(call, router, given);
+    }
     const subnet = find(call, subnetKind, interfaceIn(call).subnet_id);
     const port = addPort(call.cloud, router.project_id, find(call, networkKind, subnet.network_id), {
       device_id: id,
@@ -93,6 +126,11 @@ export const interfaceRoutes: Routes = {
       const what = `Router interface for subnet ${subnetOf(port)} on router ${id}`;
       const message = `${what} cannot be deleted, as it is required by one or more floating IPs.`;
       throw neutronError(409, 'RouterInterfaceInUseByFloatingIP', message);
+    }
+    if (router.routes.some(({ nexthop }) => isBehind(call, port, nexthop))) {
+      const what = `Router interface for subnet ${subnetOf(port)} on router ${id}`;
+      const message = `${what} cannot be deleted, as it is required by one or more routes.`;
+      throw neutronError(409, 'RouterInterfaceInUseByRoute', message);
     }
     ports(cloud).remove(port);
     return interfaceReply(call, router, port);

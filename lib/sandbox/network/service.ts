@@ -7,10 +7,13 @@ import { networkKind, seedExternalNetwork, subnetKind } from './networks.js';
 import { portKind } from './ports.js';
 import { interfaceRoutes, routerKind } from './routers.js';
 import { httpError, neutronError } from './store.js';
+import { subnetPoolKind } from './subnet-pools.js';
 import { subportRoutes, trunkKind } from './trunks.js';
 
 const EXTENSIONS = [
   'external-net',
+  'extraroute',
+  'extraroute-atomic',
   'filter-validation',
   'fip-port-details',
   'pagination',
@@ -22,6 +25,7 @@ const EXTENSIONS = [
   'standard-attr-revisions',
   'standard-attr-tag',
   'standard-attr-timestamp',
+  'subnet_allocation',
   'trunk',
   'trunk-details',
 ];
@@ -50,8 +54,9 @@ export const network: Service = {
       return ok({ extension });
     },
     'GET /v2.0/quotas/:project': () => ok({ quota: { security_group: 1000, port: 10_000, floatingip: 1000 } }),
-...collectionRoutes(networkKind),
+    ...collectionRoutes(networkKind),
     ...collectionRoutes(subnetKind),
+    ...collectionRoutes(subnetPoolKind),
     ...collectionRoutes(portKind),
     ...collectionRoutes(trunkKind, subportRoutes),
     ...collectionRoutes(routerKind, interfaceRoutes),

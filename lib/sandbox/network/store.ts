@@ -28,6 +28,12 @@ export interface Subnet extends Resource {
   network_id: string;
   ip_version: number;
   cidr: string;
+  subnetpool_id: string | null;
+}
+
+export interface SubnetPool extends Resource {
+  name: string;
+  prefixes: string[];
 }
 
 export interface Port extends Resource {
@@ -62,7 +68,7 @@ export interface Router extends Resource {
   name: string;
   status: string;
   external_gateway_info: { network_id: string } | null;
-  routes: unknown[];
+  routes: { destination: string; nexthop: string }[];
 }
 
 export interface FloatingIp extends Resource {
@@ -92,7 +98,11 @@ export interface Rule extends Resource {
 
 // An index that is named for a field also serves lists that filter on that field.
 export const networks = defineTable<Network>();
-export const subnets = defineTable<Subnet>({ network_id: (row) => row.network_id });
+export const subnets = defineTable<Subnet>({
+  network_id: (row) => row.network_id,
+  subnetpool_id: (row) => row.subnetpool_id,
+});
+export const subnetPools = defineTable<SubnetPool>();
 export const ports = defineTable<Port>({
   device_id: (row) => row.device_id,
   network_id: (row) => row.network_id,

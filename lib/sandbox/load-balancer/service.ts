@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import { defineTable, type Cloud } from '../core/cloud.js';
+import { pageLimit, takePage } from '../core/paging.js';
+import { fieldsOf, mayTouch, noContent, ok, Refusal, type Call, type Reply, type Service } from '../core/service.js';
+import { find } from '../network/collection.js';
+import { addGroup } from '../network/groups.js';
+import { networkKind, subnetKind } from '../network/networks.js';
+import { addPort, portKind, removePort } from '../network/ports.js';
+import { groups, ports, revise } from '../network/store.js';
+
+interface Balancer {
+  id: string;
+  project_id: string;
+  name: string;
+  description: string;
+  tags: string[];
+  created_at: string;
+  provisioning_status: string;
+  vip_port_id: string;
+  vip_subnet_id: string;
+  vip_network_id: string;
+  listeners: { id: string }[];
+}
+
+/** Octavia's own project, which owns the amphora's port and the group. */
+const SERVICE_PROJECT = 'service';
+const CREATE_SECONDS = 10;
+const UPDATE_SECONDS = 1;
+
+export const balancers = defineTable<Balancer>();
+
+const refuse = (status: number, faultstring: string) =>
+  new Refusal({ status, body: { faultcode: 'Client', faultstring, debuginfo: null } });
+
+function findBalancer({ cloud, caller }: Call, id = ''): Balancer {
+  const balancer = balancers(cloud).get(id);
+  if (!balancer) throw refuse(404, `Load Balancer ${id} not found.`);
+  if (!mayTouch(caller, balancer.project_id)) throw refuse(403, 'Policy does not allow this request to be performed.');
+  return balancer;
+}
+
+/** Begins a change, which no other may overlap. */
+function begin(cloud: Cloud, balancer: Balancer, status: string, seconds: number, finish?: () => void): void {
+  if (balancer.provisioning_status.startsWith('PENDING_')) {
+    throw refuse(409, `Invalid state ${balancer.provisioning_status} of loadbalancer resource ${balancer.id}`);
+  }
+  balancer.provisioning_status = status;
+  cloud.timeline.after(seconds, finish ?? (() => (balancer.provisioning_status = 'ACTIVE')));
+}
+
+function create(call: Call): Reply {
+  const { cloud, caller } = call;
+  const { name = '', description = '', tags = [], ...vip } = fieldsOf<Balancer>(call, 'loadbalancer', refuse);
+  const lent = vip.vip_port_id ? find(call, portKind, vip.vip_port_id) : undefined;
+  const subnet = find(call, subnetKind, vip.vip_subnet_id ?? lent?.fixed_ips[0]?.subnet_id);
+  const network = find(call, networkKind, subnet.network_id);
+  const id = randomUUID();
+  const group = addGroup(cloud, SERVICE_PROJECT, { name: `lb-${id}` });
+  const plug = (projectId: string, name: string, device_owner: string, device_id: string) => {
+    const fixed_ips = [{ subnet_id: subnet.id, ip_address: '' }];
+    return addPort(cloud, projectId, network, {
+      name,
+      device_owner,
+      device_id,
+      fixed_ips,
+      security_groups: [group.id],
+    });
+  };
+  if (lent) revise(cloud, ports, lent, { security_groups: [group.id] });
+  const port = lent ?? plug(caller.projectId, `octavia-lb-${id}`, 'Octavia', `lb-${id}`);
+  plug(SERVICE_PROJECT, `octavia-lb-vrrp-${randomUUID()}`, 'compute:nova', randomUUID());
+  const balancer = balancers(cloud).add({
+    id,
+    project_id: caller.projectId,
+    name,
+    description,
+    tags,
+    created_at: cloud.timestamp.replace('Z', ''),
+    provisioning_status: '',
+    vip_port_id: port.id,
+    vip_subnet_id: subnet.id,
+    vip_network_id: network.id,
+    listeners: [],
+  });
+  begin(cloud, balancer, 'PENDING_CREATE', CREATE_SECONDS);
+  return { status: 201, body: { loadbalancer: balancer } };
+}
+
+/** Starts a deletion. Octavia's own ports and group go at its end, and a port that was lent stays. */
+export function removeBalancer(cloud: Cloud, balancer: Balancer): void {
+  begin(cloud, balancer, 'PENDING_DELETE', cloud.deleteSeconds(), () => {
+    const group = groups(cloud).first('nameInProject', `${SERVICE_PROJECT} lb-${balancer.id}`)!;
+    for (const port of ports(cloud).where('security_groups', group.id)) {
+      if (port.name.startsWith('octavia-lb-')) removePort(cloud, port);
+      else revise(cloud, ports, port, { security_groups: [] });
+    }
+    groups(cloud).remove(group);
+    balancers(cloud).remove(balancer);
+  });
+}
+
+function list(call: Call): Reply {
+  const { cloud, caller, query, url } = call;
+  const project = cloud.options.ignoreFilters ? null : query.get('project_id');
+  const marker = query.has('marker') ? balancers(cloud).get(query.get('marker')) : undefined;
+  if (query.has('marker') && !marker) throw refuse(400, `Supplied pagination marker is not valid.`);
+  const limit = pageLimit(call, 1000);
+  const wanted = ({ project_id }: Balancer) => mayTouch(caller, project_id) && (project ?? project_id) === project_id;
+  const page = takePage(balancers(cloud).walk('newer', marker), limit, wanted);
+  // The next link drops the filters, as Octavia's does.
+  const href = `${url.origin}${url.pathname}?limit=${limit}&marker=${page.at(-1)?.id}`;
+  return ok({ loadbalancers: page, loadbalancers_links: page.length >= limit ? [{ rel: 'next', href }] : [] });
+}
+
+export const loadBalancer: Service = {
+  name: 'load-balancer',
+  type: 'load-balancer',
+  product: 'octavia',
+  base: '',
+  refuse,
+  open: {},
+  routes: {
+    'GET /v2/lbaas/loadbalancers': list,
+    'GET /v2/lbaas/loadbalancers/:id': (call, id) => ok({ loadbalancer: findBalancer(call, id) }),
+    'POST /v2/lbaas/loadbalancers': create,
+    'PUT /v2/lbaas/loadbalancers/:id': (call, id) => {
+      const balancer = findBalancer(call, id);
+      begin(call.cloud, balancer, 'PENDING_UPDATE', UPDATE_SECONDS);
+      return ok({ loadbalancer: Object.assign(balancer, fieldsOf(call, 'loadbalancer', refuse)) });
+    },
+    'DELETE /v2/lbaas/loadbalancers/:id': (call, id) => {
+      const balancer = findBalancer(call, id);
+      if (balancer.listeners.length > 0 && call.query.get('cascade')?.toLowerCase() !== 'true') {
+        throw refuse(400, `Validation failure: Cannot delete Load Balancer ${id} - it has children`);
+      }
+      removeBalancer(call.cloud, balancer);
+      return noContent;
+    },
+    'POST /v2/lbaas/listeners': (call) => {
+      const fields = fieldsOf<{ loadbalancer_id: string }>(call, 'listener', refuse);
+      const balancer = findBalancer(call, fields.loadbalancer_id);
+      begin(call.cloud, balancer, 'PENDING_UPDATE', UPDATE_SECONDS);
+      const id = randomUUID();
+      balancer.listeners.push({ id });
+      return { status: 201, body: { listener: { ...fields, id } } };
+    },
+  },
+};

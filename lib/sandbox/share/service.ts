@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import { defineTable } from '../core/cloud.js';
+import { fault } from '../core/faults.js';
+import { offsetPage } from '../core/paging.js';
+import { fieldsOf, ok, type Service } from '../core/service.js';
+
+const shares = defineTable<{ id: string; project_id: string }>({ project: (row) => row.project_id });
+
+/** Manila's list of shares. The lab has no Manila, so no contract holds this to the real one. */
+export const share: Service = {
+  name: 'share',
+  type: 'sharev2',
+  product: 'manila',
+  base: '/v2/:project',
+  refuse: fault,
+  open: {},
+  routes: {
+    'GET /shares/detail': (call) =>
+      ok({ shares: offsetPage(call, shares(call.cloud).where('project', call.caller.projectId)) }),
+    'POST /shares': (call) => {
+      const { cloud, caller } = call;
+      const made = {
+        id: randomUUID(),
+        project_id: caller.projectId,
+        status: 'available',
+        created_at: cloud.naiveTimestamp,
+      };
+      return ok({ share: shares(cloud).add({ ...fieldsOf(call, 'share', fault), ...made }) });
+    },
+  },
+};
