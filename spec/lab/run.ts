@@ -46,7 +46,7 @@ const runSpecs = (LAB_DIR: string) =>
 
 async function onTemporaryLab(): Promise<number> {
   const LAB_DIR = await mkdtemp(join(tmpdir(), 'unmoor-lab-'));
-  const env = { LAB_DIR, LAB_EXTRAS: 'cinder' };
+  const env = { LAB_DIR, LAB_EXTRAS: 'cinder octavia heat swift' };
   try {
     return (await step(env, lab, 'install')) || (await step(env, lab, 'up')) || (await runSpecs(LAB_DIR));
   } finally {
