@@ -90,7 +90,9 @@ function create(call: Call): Reply {
 export function removeBalancer(cloud: Cloud, balancer: Balancer): void {
   begin(cloud, balancer, 'PENDING_DELETE', cloud.deleteSeconds(), () => {
     const group = groups(cloud).first('nameInProject', `${SERVICE_PROJECT} lb-${balancer.id}`)!;
-    for (const port of ports(cloud).where('security_groups', group.id)) {
+    // Kuryr replaces the groups of the VIP port.
+    const vip = ports(cloud).get(balancer.vip_port_id);
+    for (const port of new Set([...ports(cloud).where('security_groups', group.id), ...(vip ? [vip] : [])])) {
       if (port.name.startsWith('octavia-lb-')) removePort(cloud, port);
       else revise(cloud, ports, port, { security_groups: [] });
     }
