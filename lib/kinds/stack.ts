@@ -48,12 +48,11 @@ export const stack: Kind<Stack> = {
 
   obstacle(item, view) {
     const kept = view.delegatedTo(item).find((member) => view.actionOn(member) !== 'delete');
-    return (
-      kept && {
-        why: `Heat would delete ${describe(kept)} with it, which is to stay; give that resource deletion_policy: Retain`,
-        refuses: true,
-      }
-    );
+    if (!kept) return undefined;
+    const isData = kept.kind === 'volume' && view.choices.storage !== 'destroy';
+    const choice = isData ? 'is data; give --destroy-storage, or' : 'is to stay;';
+    const why = `Heat would delete ${describe(kept)} with it, which ${choice} give that resource deletion_policy: Retain`;
+    return { why, refuses: true };
   },
 
   remove: ({ id, name }) => [

@@ -8,8 +8,8 @@ export interface Member {
   path: string;
   type: string;
   physicalId: string;
-  /** `retain` also covers an external resource, and a policy that we cannot work out. */
-  policy: 'delete' | 'snapshot' | 'retain';
+  /** `retain` also covers an external resource. */
+  policy: 'delete' | 'snapshot' | 'retain' | 'unknown';
 }
 
 export interface StackAddress {
@@ -27,9 +27,9 @@ async function policyOf(
   if (definition?.external_id) return 'retain';
   let policy = definition?.deletion_policy ?? definition?.DeletionPolicy ?? 'delete';
   const parameter = (policy as { get_param?: unknown }).get_param;
-  if (typeof parameter === 'string') policy = (await parameters())[parameter] ?? 'retain';
+  if (typeof parameter === 'string') policy = (await parameters())[parameter] ?? '';
   const word = typeof policy === 'string' ? policy.toLowerCase() : '';
-  return word === 'delete' || word === 'snapshot' ? word : 'retain';
+  return word === 'delete' || word === 'snapshot' || word === 'retain' ? word : 'unknown';
 }
 
 async function membersOf(cloud: Cloud, path: StackAddress, prefix: string, depth: number): Promise<Member[]> {

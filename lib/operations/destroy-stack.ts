@@ -8,6 +8,7 @@ import type { Cloud } from '../openstack/cloud.js';
 import { readMembers } from '../openstack/stack-members.js';
 import { heatStack } from '../owners/heat-stack.js';
 import { isUuid } from '../owners/uuid.js';
+import { shellCommand } from '../text.js';
 import type { Planner } from './planning.js';
 
 /** Data of kinds that only Heat handles here. */
@@ -58,10 +59,18 @@ export const destroyStack =
     );
 
     const refusals: string[] = [];
+    if (stack?.status.endsWith('_IN_PROGRESS') && stack.status !== 'DELETE_IN_PROGRESS') {
+      const cancel = shellCommand(['openstack', 'stack', 'cancel', '--no-rollback', id]);
+      refusals.push(`Stack ${stack.name} is ${stack.status}, so its resources may yet change. Wait, or run: ${cancel}`);
+    }
     const entry = stack && site.plan.entries.get(keyOf(stack));
     if (stack && !entry) refusals.push(`Stack ${stack.name} could not be listed a second time. Try again.`);
     if (entry?.action === 'keep' && !entry.unfinished)
       refusals.push(`Stack ${stack!.name} cannot go: it is ${entry.reason}.`);
+    // Taken as kept, it could be deleted unannounced. Taken as doomed, we could delete what hangs off it.
+    for (const { path } of members.filter(({ policy }) => policy === 'unknown')) {
+      refusals.push(`Cannot tell whether Heat keeps the stack's ${path}. Make its deletion_policy a plain word.`);
+    }
     const doomed = members.filter(({ policy }) => policy !== 'retain');
     const data = doomed.find(
       ({ type }) =>

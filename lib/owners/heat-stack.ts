@@ -1,6 +1,6 @@
 import { MACHINE_KINDS, NETWORK_KINDS } from '../kinds/index.js';
 import type { Inventory } from '../kinds/inventory.js';
-import type { Resource, Stack } from '../kinds/resources.js';
+import type { Port, Resource, Stack } from '../kinds/resources.js';
 import { STAMP, stampsOn } from '../kinds/stamps.js';
 import type { Member } from '../openstack/stack-members.js';
 import { kuryrAdditions } from './kuryr.js';
@@ -40,11 +40,23 @@ export function heatStack({ id, members, failedBefore }: StackFacts): Owner {
     const basics = { resource, part: id };
     if (policy === 'retain')
       return { ...basics, verdict: 'theirs', reason: `the stack's ${path} is retained or external` };
-    if (!stack) return { ...basics, verdict: 'doubtful', reason: `it was the stack's ${path}, but Heat has left it` };
     // Servers go first, and at our hands, since they keep making resources.
-    const ours = resource.kind === 'server' && policy === 'delete' && !hasDeployments;
+    // Once the stack has gone we only watch: the listing may be stale, or someone may have abandoned the stack.
+    const ours = !!stack && resource.kind === 'server' && policy === 'delete' && !hasDeployments;
     const reason = `the stack's ${path}${ours ? '' : ', which Heat deletes'}`;
     return { ...basics, verdict: 'marked', reason, partOf: stack, delegated: !ours };
+  }
+
+  /** For a server that names a subnet, Heat makes a port that it does not list among the stack's resources. */
+  function ofHiddenPort(port: Port, stack: Stack | undefined, inventory: Inventory): Finding | undefined {
+    const server = inventory.get('server', port.deviceId);
+    const member = server && memberFor(server);
+    if (!member || member.policy === 'retain') return undefined;
+    if (/^(.+)-port-\d+$/.exec(port.name)?.[1] !== member.path.split('/').at(-1)) return undefined;
+    const { delegated } = ofMember(server, member, stack);
+    const reason = `Heat made it for the stack's ${member.path}`;
+    const finding: Finding = { resource: port, part: id, verdict: 'marked', reason, partOf: stack, delegated };
+    return delegated ? finding : { ...finding, stamp: 'required' };
   }
 
   function subnetsCalled(role: RegExp, inventory: Inventory): Set<string> {
@@ -73,14 +85,16 @@ export function heatStack({ id, members, failedBefore }: StackFacts): Owner {
           has: (one) => doomedIds.has(one ?? ''),
           podSubnets: subnetsCalled(/(^|[-_/])pod[-_]?subnet$/, inventory),
           serviceSubnets: subnetsCalled(/(^|[-_/])service[-_]?subnet$/, inventory),
-          failedBefore,
+          failedBefore: failedBefore || stack?.status === 'DELETE_FAILED',
           isStamped,
         },
       );
       for (const addition of additions) findings.push({ ...addition, part: id, verdict: 'marked' });
       for (const resource of resources) {
         const member = resource.kind === 'stack' ? undefined : memberFor(resource);
+        const hidden = resource.kind === 'port' && ofHiddenPort(resource, stack, inventory);
         if (member) findings.push(ofMember(resource, member, stack));
+        else if (hidden) findings.push(hidden);
         else if (isStamped(resource))
           findings.push({
             resource,

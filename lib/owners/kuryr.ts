@@ -1,5 +1,5 @@
 import type { Inventory } from '../kinds/inventory.js';
-import { addressesByPort, portsByGroup, subnetsByNetwork } from '../kinds/relations.js';
+import { addressesByPort, portsByGroup, subnetsByNetwork, trunksBySubport } from '../kinds/relations.js';
 import { describe, type Resource } from '../kinds/resources.js';
 import type { Finding } from './owner.js';
 
@@ -88,6 +88,8 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
   for (const port of others.filter((one) => one.kind === 'port')) {
     const { subnetIds, groupIds, name, deviceId, deviceOwner } = port;
     if (!subnetIds.some((id) => base.has(id) || podSubnets.has(id))) continue;
+    // Its trunk claims it, and stamps it too: Neutron clears the owner of a port that leaves a trunk.
+    if (inventory.where(trunksBySubport, port.id).some(({ id }) => base.has(id))) continue;
     if (deviceOwner === 'compute:kuryr' || name === 'kuryr-pool-port')
       claim(port, "Kuryr's, on one of the stack's subnets");
     else if (

@@ -83,6 +83,7 @@ export function makePlan(input: PlanInput): Plan {
       if (is === 'left' || is === 'unread') return { is: 'held', holds: [{ by: via.resource, how: 'stays with' }] };
     }
     if (clearing?.length) return { is: 'free', steps: clearing };
+    if (claim.delegated && !whole) return { is: 'going', why: 'it is still listed, though its stack has gone' };
     if (claim.implicit) return { is: 'going', why: 'the cloud does this by itself' };
     const steps =
       claim.action === 'release' ? kind.release!(resource, claim.release!, view) : kind.remove(resource, view);
@@ -111,7 +112,10 @@ function refusalsIn(entries: Entry[]): string[] {
   const refusals = entries.flatMap(({ resource, standing }) =>
     standing.is === 'left' && standing.refuses ? [`Cannot delete ${describe(resource)}: ${standing.why}.`] : [],
   );
-  const data = entries.filter(({ needsChoice }) => needsChoice).map(({ resource }) => describe(resource));
+  // A part cannot be released, and its whole has said so.
+  const data = entries
+    .filter(({ needsChoice, partOf }) => needsChoice && !partOf)
+    .map(({ resource }) => describe(resource));
   if (data.length > 0) {
     refusals.push(
       `Data is at stake: ${data[0]}${data.length > 1 ? ` and ${data.length - 1} more` : ''}. ` +
