@@ -38,7 +38,8 @@ export async function createStack(tenant, name: string, body: object) {
   /** Waits until Heat has finished an action, well or badly, and returns the stack. */
   const settled = (action: string, isNew = (stack) => !!stack) =>
     tenant.until(`stack ${name} ends its ${action}`, async () => {
-      const stack = await show();
+      // Heat loads the whole template to show a stack, but not to list it.
+      const stack = (await stacksIn(tenant)).find((one) => one.id === id) ?? (await show());
       return new RegExp(`^${action}_(COMPLETE|FAILED)$`).test(stack.stack_status) && isNew(stack) && stack;
     });
 
@@ -114,8 +115,7 @@ export function kuryrOn(tenant, ids: Record<string, string>) {
         addBalancer(tenant, name, ids.service_subnet),
         tenant.group({ name }),
       ]);
-      const { security_groups } = await tenant.get('port', vipPort);
-      await tenant.update('port', vipPort, { security_groups: [...security_groups, group] });
+      await tenant.must('network', 'PUT', `/v2.0/ports/${vipPort}`, { port: { security_groups: [group] } });
       return { balancer, vipPort, group, address: await tenant.floatingIp({ port: vipPort, description: 'kuryr_lb' }) };
     },
 
