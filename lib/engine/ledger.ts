@@ -45,7 +45,7 @@ export class Ledger {
     this.firstKeys ??= new Set(plan.entries.keys());
     for (const entry of plan.entries.values()) {
       // If something makes new resources as fast as we remove them, the run must still end.
-      const counts = performance.now() - this.plannedProgressAt <= this.patienceMs;
+      const counts = this.firstKeys.has(entry.key) || performance.now() - this.plannedProgressAt <= this.patienceMs;
       const line = this.lines.get(entry.key) ?? { entry, statuses: new Set(), counts };
       this.lines.set(entry.key, line);
       line.entry = entry;
