@@ -107,7 +107,7 @@ export class TenantSession {
         method,
         redirect: 'manual',
         headers: { Accept: 'application/json', ...content, ...headers },
-        body: JSON.stringify(body),
+        body: typeof body === 'string' ? body : JSON.stringify(body),
       }),
     );
     const text = await response.text();

@@ -1,4 +1,5 @@
 import type { Clauses } from './clause.js';
+import { clusters } from './clusters.js';
 import { disks } from './disks.js';
 import { lists } from './lists.js';
 import { networks } from './networks.js';
@@ -7,4 +8,4 @@ import { tokens } from './tokens.js';
 import { volumes } from './volumes.js';
 
 // Slowest first, so that the lab's run has no long tail.
-export const clauses: Clauses = { ...servers, ...disks, ...lists, ...networks, ...volumes, ...tokens };
+export const clauses: Clauses = { ...clusters, ...servers, ...disks, ...lists, ...networks, ...volumes, ...tokens };
