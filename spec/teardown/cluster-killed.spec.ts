@@ -2,8 +2,10 @@ import test from 'ava';
 import { CLUSTER, clusterBuilder, holdings, joinRouter } from '../support/cluster-scene.js';
 import { clusterInProcess } from './cluster-support.js';
 
+const without = ['cinder', 'swift', 'manila'];
+
 test.serial('stopped after each write in turn, destroy-cluster finishes in a second run with no memory', async (t) => {
-  const { tenant, cluster, destroy, sandbox, clock } = await clusterInProcess(t, { deleteSeconds: 0 });
+  const { tenant, cluster, destroy, sandbox, clock } = await clusterInProcess(t, { deleteSeconds: 0, without });
   const unnamed = clusterBuilder(tenant, 'kubernetes');
   const [router, vip, address] = [await tenant.homeRouter(), await tenant.port(), await tenant.floatingIp()];
   const { security_groups: own } = await tenant.get('port', vip);

@@ -78,9 +78,10 @@ export const scenarios = {
     await tenant.update('router', router, { routes: [{ destination: '192.0.2.0/24', nexthop: '10.0.0.9' }] });
     const api = await cluster.port(network, 'api-port', [group]);
     await tenant.untilStatus('load-balancer', balancer.id, 'ACTIVE');
-    const { [api]: _port, [group]: _group, ...staying } = await holdings(tenant);
+    const staying = await holdings(tenant);
+    for (const id of [api, group]) delete staying[id];
 
-    const report = await destroy({ patienceMs: 4000 });
+    const report = await destroy({ patienceMs: 5000 });
     t.is(report.outcome, 'stuck');
     t.deepEqual(await holdings(tenant), staying);
     const holders = entryFor(report, subnet).heldBy.map(({ id }) => id);
