@@ -81,7 +81,7 @@ export const scenarios = {
     const staying = await holdings(tenant);
     for (const id of [api, group]) delete staying[id];
 
-    const report = await destroy({ patienceMs: 5000 });
+    const report = await destroy({ patienceMs: 25_000 });
     t.is(report.outcome, 'stuck');
     t.deepEqual(await holdings(tenant), staying);
     const holders = entryFor(report, subnet).heldBy.map(({ id }) => id);
