@@ -32,12 +32,14 @@ async function consult(
   }
 }
 
+export const NOT_ASKED = 'it was not asked';
+
 /** Every controller in the client files, none of them asked yet. */
 const unasked = ({ controllers }: JujuStore): KnownControllers =>
   new Map(
     controllers.map(({ uuid, name, models }) => {
       const modelNames = new Map(models.map((model) => [model.uuid, model.name]));
-      return [uuid, { name, modelNames, silence: 'it was not asked', models: new Map() }];
+      return [uuid, { name, modelNames, silence: NOT_ASKED, models: new Map() }];
     }),
   );
 

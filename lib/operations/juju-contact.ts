@@ -35,10 +35,13 @@ export async function contact(
       ? `Juju's client files have no password for ${user}. Run this on a terminal to be asked for it, or add it to accounts.yaml`
       : `Juju's client files have no account for it. Run: juju login -c ${name}`,
   );
+  const noAnswer = new UserError('no password was given');
   async function password(): Promise<string> {
     if (user && controller.password !== undefined) return controller.password;
     if (!user || !mayAsk || !askSecret) throw noLogin;
-    return askSecret(`Password of ${user} on controller ${name}:`);
+    const answer = await askSecret(`Password of ${user} on controller ${name}:`);
+    if (answer === '') throw noAnswer;
+    return answer;
   }
 
   try {
@@ -48,7 +51,7 @@ export async function contact(
     planning.onClose(() => api.close());
     return api;
   } catch (error) {
-    if (error instanceof JujuError || error === noLogin) return error as JujuError | UserError;
+    if (error instanceof JujuError || error === noLogin || error === noAnswer) return error as JujuError | UserError;
     throw error;
   }
 }

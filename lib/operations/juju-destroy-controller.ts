@@ -31,7 +31,7 @@ async function reach(
   controller: StoredController,
   { kill, force, timeoutMs }: ControllerDestruction,
   notes: string[],
-): Promise<Live | undefined> {
+): Promise<{ api: ControllerApi | undefined; live?: Live }> {
   const callTimeoutMs = kill ? Math.max(SHORTEST_CALL_MS, Math.min(timeoutMs ?? Infinity, LONGEST_CALL_MS)) : undefined;
   const api = await contact(planning, controller, { mayAsk: true, callTimeoutMs });
   const models = api instanceof Error ? api : await orJujuError(api.allModels());
@@ -40,10 +40,10 @@ async function reach(
     // As in Juju, a controller that is alive and turns us away is not killed without more ado.
     const turnedAway = !(error instanceof JujuError) || error.meaning === 'unauthorized';
     notes.push(goOnAlone(controller, error, force || (kill && (isUnreachable(error) || !turnedAway))));
-    return undefined;
+    return { api: api instanceof Error ? undefined : api };
   }
   const ownModelUuid = controller.controllerModelUuid ?? models.find((model) => isOwnModel(controller, model))?.uuid;
-  return { api, ownModelUuid, hosted: models.filter((model) => !isOwnModel(controller, model)) };
+  return { api, live: { api, ownModelUuid, hosted: models.filter((model) => !isOwnModel(controller, model)) } };
 }
 
 /** Asks about models, and remembers those that the controller says have moved to another. */
@@ -57,12 +57,13 @@ async function statusesOf(api: ControllerApi, uuids: string[], facts: Controller
 
 /** What Juju's own `destroy-controller` would refuse. */
 async function politeRefusals(
+  api: ControllerApi | undefined,
   live: Live | undefined,
   statuses: (ModelStatus | JujuError)[],
   sites: Teardown[],
   { destroyAllModels }: ControllerDestruction,
 ): Promise<string[]> {
-  const blocked = live && (await orJujuError(live.api.blockedModels()));
+  const blocked = api && (await orJujuError(api.blockedModels()));
   const nameOf = (uuid: string): string => live?.hosted.find((model) => model.uuid === uuid)?.name ?? uuid;
   const refusals = [...(blocked instanceof Map ? blocked : [])].map(([uuid, blocks]) =>
     blockRefusal(nameOf(uuid), blocks),
@@ -90,7 +91,7 @@ export const destroyNamedController =
     const store = await openStore(env, warn);
     const controller = store.controller(name);
     const [notes, refusals]: [string[], string[]] = [[], []];
-    const live = await reach(planning, controller, destruction, notes);
+    const { api, live } = await reach(planning, controller, destruction, notes);
     const hostedUuids = new Set(live?.hosted.map(({ uuid }) => uuid));
     const facts: ControllerFacts = {
       hosted: hostedUuids,
@@ -121,17 +122,25 @@ export const destroyNamedController =
         `Controller ${name} is running, but ${project} shows none of its servers. Give --os-cloud for its own project.`,
       );
     }
-    for (const model of live ? [] : controller.models) {
+    // A dying controller has dropped models at an earlier run's request, and with them the word on where they were.
+    const ownStatus = statuses instanceof Map ? statuses.get(live?.ownModelUuid ?? '') : undefined;
+    const isDying = !!ownStatus && !(ownStatus instanceof JujuError) && ['dying', 'dead'].includes(ownStatus.life);
+    const dropped = controller.models.filter((model) => !hostedUuids.has(model.uuid) && !isOwnModel(controller, model));
+    for (const model of !live ? controller.models : isDying ? dropped : []) {
       const surelyHere = chosenCloud === undefined && isOwnModel(controller, model);
-      if (surelyHere || hasTrace(home, model.uuid)) continue;
+      if (surelyHere || sites.some((site) => hasTrace(site, model.uuid))) continue;
       unchecked.push(
         uncheckedModel(model.name, `it has no trace in ${project}; it may be empty, gone, or in another project`),
       );
     }
-    const objections = (): string[] => wouldTake(sites, (part) => hostedUuids.has(part) && !facts.migrated.has(part));
+    const unseen = settings.choices.allowed ? others.unreached : [];
+    const objections = (): string[] => [
+      ...wouldTake(sites, (part) => hostedUuids.has(part) && !facts.migrated.has(part)),
+      ...unseen.map(({ reason }) => `what we cannot compare with --plan (${reason})`),
+    ];
     if (!kill) {
       const hostedStatuses = statuses instanceof Map ? [...hostedUuids].map((uuid) => statuses.get(uuid)!) : [];
-      refusals.push(...(await politeRefusals(live, hostedStatuses, sites, destruction)));
+      refusals.push(...(await politeRefusals(api, live, hostedStatuses, sites, destruction)));
       if (sites.every(({ plan }) => plan.refusals.length === 0)) refusals.push(...refusalOver(objections()));
     }
     if (live) {
@@ -146,6 +155,18 @@ export const destroyNamedController =
     for (const model of others.elsewhere)
       notes.push(`Model ${model.name} is not on OpenStack: we have only the controller's word for it.`);
 
+    const late: HostedModel[] = [];
+    async function noticeLateModels({ api, hosted }: Live): Promise<void> {
+      for (const model of await api.allModels()) {
+        if (isOwnModel(controller, model) || hostedUuids.has(model.uuid)) continue;
+        hostedUuids.add(model.uuid);
+        hosted.push(model);
+        late.push(model);
+        unchecked.push(uncheckedModel(model.name, 'it was added after the plan, so its cloud is unknown'));
+        if (!force) facts.neededFor = 'a model that was added after the plan';
+      }
+    }
+
     const { storage } = settings.choices;
     const liaison =
       live &&
@@ -154,7 +175,10 @@ export const destroyNamedController =
         manner: kill ? 'kill' : force ? 'forced' : 'cooperative',
         patienceMs: destruction.timeoutMs ?? settings.patienceMs,
         notes,
-        objections,
+        async objections() {
+          await noticeLateModels(live);
+          return [...objections(), ...late.map((model) => `model ${model.name}, which was added after the plan`)];
+        },
         request: () =>
           live.api.destroyController(
             kill
@@ -162,13 +186,7 @@ export const destroyNamedController =
               : { ...destruction, destroyModels: destruction.destroyAllModels, storage },
           ),
         async poll() {
-          // A model may have been added since the plan.
-          const listed = (await live.api.allModels()).filter((model) => !isOwnModel(controller, model));
-          for (const model of listed.filter(({ uuid }) => !hostedUuids.has(uuid))) {
-            hostedUuids.add(model.uuid);
-            live.hosted.push(model);
-            unchecked.push(uncheckedModel(model.name, 'it was added after the plan, so its cloud is unknown'));
-          }
+          await noticeLateModels(live);
           const now = await statusesOf(live.api, [...hostedUuids], facts);
           return live.hosted.flatMap((model) =>
             facts.migrated.has(model.uuid) ? [] : countdown(model.name, now.get(model.uuid)!),

@@ -28,9 +28,12 @@ export function doubtsAboutPlace(
 ): { refusals: string[]; unchecked: Report['unchecked'] } {
   const { name, uuid, live, disowned, placeIsGuess } = model;
   const project = `project ${site.cloud.session.project.name}`;
-  if (!placeIsGuess || disowned || hasTrace(site, uuid)) return { refusals: [], unchecked: [] };
-  if (!live)
-    return { refusals: [], unchecked: [uncheckedModel(name, `it has no trace in ${project}, and may be in another`)] };
+  if (!placeIsGuess || hasTrace(site, uuid)) return { refusals: [], unchecked: [] };
+  if (!live) {
+    const advice = disowned ? '; give --os-cloud for the project that it was in' : '';
+    const reason = `it has no trace in ${project}, and may be in another${advice}`;
+    return { refusals: [], unchecked: [uncheckedModel(name, reason)] };
+  }
   const refusal = `Model ${name} has machines, but ${project} shows nothing of it. Give --os-cloud for its own project.`;
   return { refusals: live.status.instanceIds.length > 0 ? [refusal] : [], unchecked: [] };
 }
@@ -41,7 +44,7 @@ export const destroyNamedModel =
   async (planning) => {
     const { choices, patienceMs } = planning.options.settings;
     const model = await findModel(planning, argument, force.force);
-    const { store, controller, name, uuid, live, notes } = model;
+    const { store, controller, name, uuid, live, blocks, notes } = model;
     if (model.isControllerModel) {
       throw new UserError(
         `${name} is the controller's own model. To remove the controller, run: unmoor destroy-controller ${controller.name} (or kill-controller)`,
@@ -49,13 +52,11 @@ export const destroyNamedModel =
     }
     const site = await planning.site(model.cloud, jujuModel({ modelUuid: uuid, force: true }, controller.uuid));
     const { refusals, unchecked } = doubtsAboutPlace(model, site);
+    if (blocks.length > 0) refusals.push(blockRefusal(name, blocks));
     let liaison: JujuLiaison | undefined;
 
     if (live) {
       const { api, status } = live;
-      // If we may not list the blocks, the request itself is refused.
-      const blocks = await orJujuError(api.modelBlocks(uuid));
-      if (Array.isArray(blocks) && blocks.length > 0) refusals.push(blockRefusal(name, blocks));
       if (site.plan.refusals.length === 0) {
         if (status.detachableStorage > 0 && !choices.storage)
           refusals.push(`Model ${name} has storage. ${STORAGE_REFUSAL}`);

@@ -16,9 +16,14 @@ export interface Errand {
   /** What the controller still holds, in words. It throws rather than guess. */
   poll(): Promise<string[]>;
   /** What must stay and Juju would delete, as things now stand. */
-  objections(): string[];
-  /** - `cooperative`: stop unless it helps. - `forced`: go on alone, but honour its refusals. - `kill`: go on whatever it says. */
-  manner: 'cooperative' | 'forced' | 'kill';
+  objections(): string[] | Promise<string[]>;
+  /**
+   * - `essential`: only the controller can do it;
+   * - `cooperative`: stop unless it helps;
+   * - `forced`: go on alone, but honour its refusals;
+   * - `kill`: go on whatever it says.
+   */
+  manner: 'essential' | 'cooperative' | 'forced' | 'kill';
   patienceMs: number;
   notes: string[];
 }
@@ -47,7 +52,8 @@ export class JujuLiaison implements Liaison {
   async round(): Promise<Reclaiming> {
     const { errand } = this;
     this.progressAt ??= performance.now();
-    const objections = this.asked ? [] : errand.objections();
+    const objections = this.asked ? [] : await orJujuError(Promise.resolve(errand.objections()));
+    if (objections instanceof JujuError) return this.afterError(objections);
     if (objections.length > 0) return this.standing([], this.abandon(objections.join('; ')));
 
     const answer = await orJujuError(this.askAndPoll());
@@ -84,7 +90,7 @@ export class JujuLiaison implements Liaison {
       return this.standing([], this.giveUp('failed', why, refusal));
     }
     this.silentCalls = isUnreachable(error) ? this.silentCalls + 1 : 0;
-    const dead = manner !== 'cooperative' && this.silentCalls >= SILENT_CALLS;
+    const dead = (manner === 'forced' || manner === 'kill') && this.silentCalls >= SILENT_CALLS;
     if (dead || this.impatient) return this.standing([], this.giveUp('failed', why));
     return { ...this.standing([why]), cause: 'api' };
   }
@@ -93,7 +99,7 @@ export class JujuLiaison implements Liaison {
   private giveUp(outcome: Halt['outcome'], why: string, binding = false): Halt | undefined {
     const { manner, notes } = this.errand;
     if (manner === 'cooperative' && !binding) return { outcome, reason: `${why}; to go on without it, give --force` };
-    if (manner !== 'kill' && binding) return { outcome, reason: why };
+    if (manner === 'essential' || (manner !== 'kill' && binding)) return { outcome, reason: why };
     notes.push(`Went on without the controller: ${why}.`);
     return undefined;
   }

@@ -24,6 +24,8 @@ export interface FoundModel {
   live: { api: ControllerApi; status: ModelStatus } | undefined;
   /** The controller has answered that it has no such model. */
   disowned: boolean;
+  /** Empty if the controller will not list them. It then refuses the request itself. */
+  blocks: string[];
   isControllerModel: boolean;
   cloud: Cloud;
   /** Nothing has confirmed that the model is in this project. */
@@ -104,6 +106,7 @@ export async function findModel(
     notes.push(`Controller ${controller.name} no longer has this model. Only its leftovers can be removed.`);
   else if (error) notes.push(goOnAlone(controller, error, force));
   const live = api && status && !(status instanceof JujuError) ? { api, status } : undefined;
+  const blocks = api && !disowned ? await orJujuError(api.modelBlocks(uuid)) : [];
 
   // With --os-cloud, the controller is still asked, so that a model on another kind of cloud is refused.
   const own = live && (await cloudByController(planning, store, live.api, name, uuid).catch(unlessChosen));
@@ -129,9 +132,11 @@ export async function findModel(
     uuid,
     live,
     disowned,
+    blocks: blocks instanceof JujuError ? [] : blocks,
     isControllerModel,
     cloud,
-    placeIsGuess: !config || !own,
+    // Once the controller has let go of the model, only the user can say where it was.
+    placeIsGuess: disowned ? chosenCloud === undefined : !config || !own,
     notes,
   };
 }

@@ -1,5 +1,6 @@
 import { JujuError, type Force } from '../juju/api/index.js';
 import { jujuMachines, type MachinesTarget } from '../owners/juju-machines.js';
+import { isControllerServer } from '../owners/juju-marks.js';
 import { byMarks } from './by-marks.js';
 import { orJujuError } from './juju-contact.js';
 import { doubtsAboutPlace } from './juju-destroy-model.js';
@@ -36,13 +37,16 @@ export const removeNamedMachines =
     const { refusals, unchecked } = doubtsAboutPlace(model, site);
     let liaison: JujuLiaison | undefined;
 
-    if (!live && ids.some((id) => id.includes('/'))) refusals.push('Only the controller can remove a container.');
+    const hasContainer = ids.some((id) => id.includes('/'));
+    const hasControllerMachine = site.entriesOf(undefined).some(({ resource }) => isControllerServer(resource));
+    const needsController = hasContainer || hasControllerMachine || removal.keep;
+    if (!live && hasContainer) refusals.push('Only the controller can remove a container.');
+    if (!live && removal.keep) refusals.push('With --keep-instance, only the controller has anything to remove.');
+    const binding = model.blocks.filter((block) => block !== 'destroy-model');
+    if (binding.length > 0) refusals.push(blockRefusal(name, binding));
     for (const id of ids.filter((one) => !known.includes(one))) notes.push(`Model ${name} has no machine ${id}.`);
     if (live && known.length > 0) {
       const { api } = live;
-      const blocks = await orJujuError(api.modelBlocks(uuid));
-      const binding = Array.isArray(blocks) ? blocks.filter((block) => block !== 'destroy-model') : [];
-      if (binding.length > 0) refusals.push(blockRefusal(name, binding));
       const preview = await orJujuError(api.previewMachines(uuid, known, removal));
       for (const [id, answer] of preview instanceof Map ? preview : []) {
         if (answer instanceof JujuError) refusals.push(`Juju will not remove machine ${id}: ${answer.message}`);
@@ -58,7 +62,7 @@ export const removeNamedMachines =
       notes.push(`Controller ${controller.name} is asked to remove the machines first. We then remove what it leaves.`);
       liaison = new JujuLiaison({
         controllerName: controller.name,
-        manner: removal.force ? 'forced' : 'cooperative',
+        manner: needsController ? 'essential' : removal.force ? 'forced' : 'cooperative',
         patienceMs: planning.options.settings.patienceMs,
         notes,
         objections: () => wouldTake([site]),

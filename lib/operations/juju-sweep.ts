@@ -1,13 +1,13 @@
 import { jujuLeaks } from '../owners/juju-leaks.js';
-import { takeCensus } from './juju-census.js';
+import { NOT_ASKED, takeCensus } from './juju-census.js';
 import type { Planner } from './planning.js';
 
 /** `sweep`: what Juju has leaked in one project. */
 export const sweepLeaks =
   (controllerName: string | undefined): Planner =>
   async (planning) => {
-    const { site, store } = await takeCensus(planning, controllerName, (cloud, known) =>
-      planning.site(cloud, jujuLeaks(cloud.projectId, known)),
+    const { site, store, known } = await takeCensus(planning, controllerName, (cloud, all) =>
+      planning.site(cloud, jujuLeaks(cloud.projectId, all)),
     );
     const byAbsence = [...site.plan.entries.values()].some(
       ({ action, reason }) => action !== 'keep' && reason.includes('do not know'),
@@ -15,5 +15,11 @@ export const sweepLeaks =
     const caution =
       `Some models count as dead only because Juju's client files in ${store.directory} do not know their controller ` +
       'and this project has none of its servers. That cannot see a controller in another project.';
-    return { target: { type: site.owner.type, id: site.owner.id }, sites: [site], notes: byAbsence ? [caution] : [] };
+    const notes = [...known.values()]
+      .filter(({ silence }) => silence !== undefined && silence !== NOT_ASKED)
+      .map(
+        ({ name, silence }) => `Controller ${name} told us nothing, so none of its models counts as dead: ${silence}`,
+      );
+    if (byAbsence) notes.push(caution);
+    return { target: { type: site.owner.type, id: site.owner.id }, sites: [site], notes };
   };

@@ -66,7 +66,8 @@ export function assessModels(resources: readonly Resource[], known: KnownControl
     const servers = all.filter(({ kind }) => kind === 'server').length;
     if (alive >= 0) return { life: 'alive', reason: `${nameOf(candidates[alive]!)} has it`, word: words[alive] };
     if (model.controllers.size > 1) return { life: 'unknown', reason: migration(model), word: undefined };
-    const disowned = words.length > 0 && words.every((one) => one?.is === 'gone');
+    // Every controller says "not found" of a model that was never its own.
+    const disowned = named.size + cachedBy.length > 0 && words.every((one) => one?.is === 'gone');
     if (servers > 0) {
       const has = `it has ${plural(servers, 'server')}`;
       if (!disowned) return { life: 'alive', reason: has, word: undefined };

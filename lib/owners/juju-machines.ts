@@ -21,6 +21,7 @@ export interface MachinesTarget extends ModelTarget {
 export function jujuMachines(target: MachinesTarget, pinnedController?: string): Owner {
   const { modelUuid, controllerUuid, ids, instanceIds, withheld } = target;
   const partOf = (id: string): string => `${modelUuid}:${id}`;
+  const machineByServer = new Map([...(instanceIds ?? [])].map(([id, server]) => [server, id]));
 
   function judge(resources: readonly Resource[]): Judgement {
     const model = modelsIn(resources).get(modelUuid);
@@ -32,7 +33,7 @@ export function jujuMachines(target: MachinesTarget, pinnedController?: string):
     const machineByHolder = new Map<string, string>();
     const volumesOn = new Map<string, string>();
     for (const { resource } of all) {
-      const id = ids.find((one) => instanceIds?.get(one) === resource.id) ?? machineOf(resource);
+      const id = machineByServer.get(resource.id) ?? machineOf(resource);
       if (id === undefined) continue;
       machineByHolder.set(resource.id, id);
       if (resource.kind === 'server') for (const volume of resource.volumes) volumesOn.set(volume.id, id);
