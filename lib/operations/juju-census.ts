@@ -27,7 +27,11 @@ async function consult(
     if (!(status instanceof JujuError)) {
       const machines = await orJujuError(api.machines(uuid));
       answer = { is: 'alive', machines: machines instanceof Map ? new Set(machines.keys()) : undefined };
-    } else answer = status.meaning === 'not-found' ? { is: 'gone' } : { is: 'unknown', why: status.message };
+    } else
+      answer =
+        status.meaning === 'not-found'
+          ? { is: 'gone' }
+          : { is: 'unknown', why: status.message, migrated: status.meaning === 'migrated' };
     word.models.set(uuid, answer);
   }
 }

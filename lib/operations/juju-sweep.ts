@@ -7,7 +7,7 @@ export const sweepLeaks =
   (controllerName: string | undefined): Planner =>
   async (planning) => {
     const { site, store, known } = await takeCensus(planning, controllerName, (cloud, all) =>
-      planning.site(cloud, jujuLeaks(cloud.projectId, all)),
+      planning.site(cloud, jujuLeaks(cloud.projectId, all, planning.options.settings.choices.storage === 'destroy')),
     );
     const byAbsence = [...site.plan.entries.values()].some(
       ({ action, reason }) => action !== 'keep' && reason.includes('do not know'),

@@ -4,7 +4,7 @@ import { disowns, jujuStamp, machineOf, marksOf, JUJU_KINDS, RELEASED } from './
 import { judgeModel } from './juju-models.js';
 import type { Finding, Owner } from './owner.js';
 
-function ofDeadModel({ model, reason, word }: Assessment): Finding[] {
+function ofDeadModel({ model, reason, word }: Assessment, destroyStorage: boolean): Finding[] {
   return judgeModel(model, [...model.controllers][0], false).map((finding): Finding => {
     const { resource, verdict } = finding;
     const spared = (why: string): Finding => ({ ...finding, verdict: 'theirs', reason: why });
@@ -14,6 +14,8 @@ function ofDeadModel({ model, reason, word }: Assessment): Finding[] {
       return spared("a Service's may still be in use; destroy-model removes it");
     const isData = resource.kind === 'volume' || resource.kind === 'snapshot';
     if (isData && word?.is !== 'gone') return spared("data goes only on its controller's own word");
+    // The engine takes a stamped volume without a choice, as the rest of its server's removal.
+    if (isData && verdict === 'stamped' && !destroyStorage) return spared('data goes only with --destroy-storage');
     return { ...finding, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };
   });
 }
@@ -34,7 +36,7 @@ function ofLiveModel({ model, word }: Assessment, usedGroups: ReadonlySet<string
 }
 
 /** What Juju has leaked in a project. Never a server. */
-export function jujuLeaks(projectId: string, known: KnownControllers): Owner {
+export function jujuLeaks(projectId: string, known: KnownControllers, destroyStorage = false): Owner {
   return {
     type: 'sweep',
     id: projectId,
@@ -45,7 +47,11 @@ export function jujuLeaks(projectId: string, known: KnownControllers): Owner {
     judge(resources: readonly Resource[]) {
       const usedGroups = new Set(resources.flatMap((one) => (one.kind === 'port' ? one.groupIds : [])));
       const findings = assessModels(resources, known).flatMap((one) =>
-        one.life === 'orphaned' ? ofDeadModel(one) : one.life === 'alive' ? ofLiveModel(one, usedGroups) : [],
+        one.life === 'orphaned'
+          ? ofDeadModel(one, destroyStorage)
+          : one.life === 'alive'
+            ? ofLiveModel(one, usedGroups)
+            : [],
       );
       return { findings, refusals: [] };
     },

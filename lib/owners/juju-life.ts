@@ -6,7 +6,9 @@ import { migration, modelsIn, type ModelTraces } from './juju-models.js';
 
 export type ModelWord =
   /** `machines` is absent if the controller would not list them. */
-  { is: 'alive'; machines: ReadonlySet<string> | undefined } | { is: 'gone' } | { is: 'unknown'; why: string };
+  | { is: 'alive'; machines: ReadonlySet<string> | undefined }
+  | { is: 'gone' }
+  | { is: 'unknown'; why: string; migrated?: boolean };
 
 /** A controller that the client files know, and what it has told us. */
 export interface ControllerWord {
@@ -66,6 +68,13 @@ export function assessModels(resources: readonly Resource[], known: KnownControl
     const servers = all.filter(({ kind }) => kind === 'server').length;
     if (alive >= 0) return { life: 'alive', reason: `${nameOf(candidates[alive]!)} has it`, word: words[alive] };
     if (model.controllers.size > 1) return { life: 'unknown', reason: migration(model), word: undefined };
+    const moved = words.findIndex((one) => one?.is === 'unknown' && one.migrated);
+    if (moved >= 0)
+      return {
+        life: 'unknown',
+        reason: `${nameOf(candidates[moved]!)} says that it has been migrated`,
+        word: undefined,
+      };
     // Every controller says "not found" of a model that was never its own.
     const disowned = named.size + cachedBy.length > 0 && words.every((one) => one?.is === 'gone');
     if (servers > 0) {

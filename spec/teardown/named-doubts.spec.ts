@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import { namedWorld } from '../support/juju-in-process.js';
 import { listeningProject } from '../support/juju-world.js';
-import { addModel, idsIn, LOOK_ALIKE, marks, MODEL } from '../support/scene.js';
+import { addModel, CONTROLLER, idsIn, LOOK_ALIKE, marks, MODEL } from '../support/scene.js';
 
 /** A second model, in another project, whose group a foreign port holds. */
 async function withFarModel(t, credentials = {}) {
@@ -109,4 +109,22 @@ test('sweep says which controller was silent', async (t) => {
   const { sweep, juju } = await namedWorld(t);
   await juju.stop();
   t.regex((await sweep()).notes.join(), /Controller osa told us nothing/);
+});
+
+test('sweep takes a stamped volume only with --destroy-storage', async (t) => {
+  const { sweep, tenant } = await namedWorld(t);
+  await addModel(tenant, [], { modelUuid: LOOK_ALIKE });
+  const volume = await tenant.volume({ metadata: { 'unmoor-claim': LOOK_ALIKE, 'unmoor-controller': CONTROLLER } });
+  await sweep();
+  t.is((await tenant.get('volume', volume))?.metadata['unmoor-claim'], LOOK_ALIKE);
+  await sweep({ storage: 'destroy' });
+  t.falsy(await tenant.get('volume', volume));
+});
+
+test('sweep takes nothing of a model that its controller says has migrated', async (t) => {
+  const { sweep, tenant, juju, writes } = await namedWorld(t);
+  await tenant.group({ name: `juju-${CONTROLLER}-${MODEL}-5` });
+  juju.redirect(MODEL);
+  await sweep();
+  t.deepEqual(writes(), []);
 });
