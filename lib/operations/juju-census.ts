@@ -27,17 +27,23 @@ async function consult(
     if (!(status instanceof JujuError)) {
       const machines = await orJujuError(api.machines(uuid));
       answer = { is: 'alive', machines: machines instanceof Map ? new Set(machines.keys()) : undefined };
-    } else answer = status.meaning === 'not-found' ? { is: 'gone' } : { is: 'unknown', why: status.message };
+    } else
+      answer =
+        status.meaning === 'not-found'
+          ? { is: 'gone' }
+          : { is: 'unknown', why: status.message, migrated: status.meaning === 'migrated' };
     word.models.set(uuid, answer);
   }
 }
+
+export const NOT_ASKED = 'it was not asked';
 
 /** Every controller in the client files, none of them asked yet. */
 const unasked = ({ controllers }: JujuStore): KnownControllers =>
   new Map(
     controllers.map(({ uuid, name, models }) => {
       const modelNames = new Map(models.map((model) => [model.uuid, model.name]));
-      return [uuid, { name, modelNames, silence: 'it was not asked', models: new Map() }];
+      return [uuid, { name, modelNames, silence: NOT_ASKED, models: new Map() }];
     }),
   );
 
