@@ -67,7 +67,9 @@ export function jobsFor(phase: Phase, entries: Entry[], plan: Plan, owner: Owner
       const jobs = entries.flatMap((entry) => {
         const handOver =
           entry.action === 'delete' && isActive(entry) ? (kindOf(entry.resource).handOver?.(entry.resource) ?? []) : [];
-        const steps = [...entry.prepare, ...handOver];
+        // Juju releases the storage that it knows of, and then deletes whatever still has its marks.
+        const release = entry.action === 'release' && entry.standing.is === 'free' ? entry.standing.steps : [];
+        const steps = [...entry.prepare, ...handOver, ...release];
         return steps.length > 0 ? [job(entry, entry.key, steps)] : [];
       });
       return [...ownerStamps(entries, owner, attempts), ...jobs];

@@ -127,7 +127,8 @@ export const destroyNamedController =
     const isDying = !!ownStatus && !(ownStatus instanceof JujuError) && ['dying', 'dead'].includes(ownStatus.life);
     const dropped = controller.models.filter((model) => !hostedUuids.has(model.uuid) && !isOwnModel(controller, model));
     for (const model of !live ? controller.models : isDying ? dropped : []) {
-      const surelyHere = chosenCloud === undefined && isOwnModel(controller, model);
+      // The stored credential may since have been pointed at another project.
+      const surelyHere = chosenCloud === undefined && isOwnModel(controller, model) && home.plan.entries.size > 0;
       if (surelyHere || sites.some((site) => hasTrace(site, model.uuid))) continue;
       unchecked.push(
         uncheckedModel(model.name, `it has no trace in ${project}; it may be empty, gone, or in another project`),

@@ -123,3 +123,20 @@ test("a model whose cloud refuses us is unchecked, and keeps the controller's se
   await killController({ timeoutMs: 0, force: true });
   t.deepEqual([await idsIn(tenant), knowsController()], [empty, false]);
 });
+
+test('a dead controller is not forgotten when its stored credential shows nothing of it', async (t) => {
+  const project = await listeningProject(t);
+  const store = { openstack: (await project.neighbour()).env, models: [] };
+  const { killController, juju, knowsController } = await namedWorld(t, { store }, project);
+  await juju.stop();
+  t.like(await killController(), { outcome: 'stuck', unchecked: [{ service: 'juju' }] });
+  t.true(knowsController());
+});
+
+test('an unattached volume is released before Juju, which may not know it, is asked', async (t) => {
+  const { destroyController, juju, tenant } = await namedWorld(t);
+  const volume = await tenant.volume({ metadata: marks() });
+  juju.fail('DestroyController', '');
+  t.is((await destroyController({}, { storage: 'release' })).outcome, 'failed');
+  t.like((await tenant.get('volume', volume)).metadata, marks('', ''));
+});
