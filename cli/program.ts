@@ -9,6 +9,7 @@ import { addDestroyCluster } from './commands/destroy-cluster.js';
 import { addDestroyStack } from './commands/destroy-stack.js';
 import { addDestroyController } from './commands/destroy-controller.js';
 import { addRemoveMachine } from './commands/remove-machine.js';
+import { addRemoveNode } from './commands/remove-node.js';
 import { addSurvey } from './commands/survey.js';
 import { addSweep } from './commands/sweep.js';
 import { addWhy } from './commands/why.js';
@@ -36,6 +37,7 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv, name = 
     addRemoveMachine,
     addDestroyCluster,
     addDestroyStack,
+    addRemoveNode,
     addSurvey,
     addSweep,
     addWhy,

@@ -12,5 +12,5 @@ export function clusterChart(work: Work): AnyStateMachine {
     initial: 'stamping',
     states: { stamping, reclaimed: { type: 'final' } },
   } as const;
-  return spine(chart, 'cluster', reclaiming, { networks: true });
+  return spine(chart, 'cluster', reclaiming, 'deleting-networks');
 }

@@ -20,13 +20,17 @@ export interface RunOptions {
   watch?: ((event: RunEvent) => void) | undefined;
 }
 
-function whyNotDone(outcome: Report['outcome'], context: Context, { sites }: Operation, { deadlineMs }: RunOptions) {
+function whyNotDone(
+  outcome: Report['outcome'],
+  context: Context,
+  { spentPatienceMs }: Operation,
+  { deadlineMs }: RunOptions,
+) {
   if (outcome === 'done') return undefined;
   if (outcome === 'interrupted') return 'interrupted';
   if (context.error) return `a fault in unmoor: ${context.error}`;
   if (context.overdue) return `the deadline of ${formatDuration(deadlineMs!)} has passed`;
-  const waited = sites.find((site) => site.ledger.idleMs >= site.settings.patienceMs || site.hasStuckParts);
-  const idle = waited && `no progress for ${formatDuration(waited.settings.patienceMs)}`;
+  const idle = spentPatienceMs === undefined ? undefined : `no progress for ${formatDuration(spentPatienceMs)}`;
   return context.outlook?.halt?.reason ?? idle ?? 'waiting would not help';
 }
 

@@ -12,12 +12,17 @@ const entering = (state: string) =>
 const ending = (state: string, description: string) =>
   ({ id: state, type: 'final', description, entry: entering(state) }) as const;
 
-/** The states that every teardown passes through. Charts differ in how they reclaim. */
+const LAST_MILESTONES = {
+  'deleting-networks': 'Until routers, networks and stacks are gone.',
+  'deleting-nodes': 'Until the Nodes and Machines are gone.',
+};
+
+/** The states that every teardown passes through. Charts differ in how they reclaim, and may add a last milestone. */
 export function spine(
   chart: ChartParts,
   id: string,
   reclaiming: StateConfig,
-  { networks = false } = {},
+  last?: keyof typeof LAST_MILESTONES,
 ): AnyStateMachine {
   // A milestone is no barrier: its rounds remove whatever is free, of any kind.
   const milestone = (name: Milestone, next: string, description: string) =>
@@ -32,7 +37,7 @@ export function spine(
       onDone: next,
     });
 
-  const milestones = MILESTONES.filter((name) => networks || name !== 'deleting-networks');
+  const milestones = MILESTONES.filter((name) => name === last || !(name in LAST_MILESTONES));
 
   return chart.createMachine({
     id,
@@ -58,18 +63,8 @@ export function spine(
         'deleting-secgroups',
         'Until trunks, ports, addresses and volumes are released or gone.',
       ),
-      'deleting-secgroups': milestone(
-        'deleting-secgroups',
-        networks ? 'deleting-networks' : 'verifying',
-        'Until the security groups are gone.',
-      ),
-      ...(networks && {
-        'deleting-networks': milestone(
-          'deleting-networks',
-          'verifying',
-          'Until routers, networks and stacks are gone.',
-        ),
-      }),
+      'deleting-secgroups': milestone('deleting-secgroups', last ?? 'verifying', 'Until the security groups are gone.'),
+      ...(last && { [last]: milestone(last, 'verifying', LAST_MILESTONES[last]) }),
       verifying: {
         ...round(chart, 'verify', [
           { target: 'cleared', guard: 'isProven' },

@@ -3,7 +3,7 @@ import { formatOption, inspectOption, noOpenOption, type Format } from '../flags
 import type { Invocation } from '../invocation.js';
 import { say } from '../output/write.js';
 
-const LETS_GO_AFTER_MS = 5000;
+const LETS_GO_AFTER_MS = 2000;
 
 interface DemoFlags {
   stuck?: boolean;
@@ -23,7 +23,8 @@ async function runDemo(invocation: Invocation, { stuck, format, inspect, open }:
     await demo.bastionLetsGo();
     say('Demo: the owner of "bastion" takes it out of the group.');
   };
-  const timer = stuck ? undefined : setTimeout(() => void letGo(), LETS_GO_AFTER_MS);
+  let timer: NodeJS.Timeout | undefined;
+  if (!stuck) demo.onceHeld(() => (timer = setTimeout(() => void letGo(), LETS_GO_AFTER_MS)));
   try {
     say(
       'Demo: a small OpenStack runs in this process, on 127.0.0.1. It has the Juju model "web", a look-alike',

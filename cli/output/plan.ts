@@ -19,8 +19,11 @@ export const itemLines = (resources: readonly ReportedResource[]): string[] =>
     return [`  ${describe(resource)}`, ...(after ? [] : [`      ${before ? 'each: ' : ''}${resource.reason}`])];
   });
 
-export const placeOf = ({ clouds }: Report): string =>
-  clouds!.map(({ project, region }) => `project ${project.name}, region ${region ?? '(unnamed)'}`).join(' or ');
+export const placeOf = ({ clouds, kubernetes }: Report): string =>
+  [
+    ...clouds!.map(({ project, region }) => `project ${project.name}, region ${region ?? '(unnamed)'}`),
+    ...(kubernetes ? [`context ${kubernetes.context}`] : []),
+  ].join(' or ');
 
 export const placeLines = ({ name, authUrl, region, project }: Place): string[] => [
   `Cloud:    ${name} (${authUrl})`,
@@ -46,7 +49,7 @@ export const paragraphs = (...blocks: string[][]): string[] =>
 
 /** Where we are, and all that would be done there, with the evidence. */
 export function planLines(report: Report): string[] {
-  const { clouds, target, resources } = report;
+  const { clouds, kubernetes, target, resources } = report;
   const planned = resources.filter(({ result }) => result === 'planned');
   const sections = Object.entries(HEADINGS).map(([action, heading]) => {
     const items = planned.filter((resource) => resource.action === action);
@@ -55,7 +58,8 @@ export function planLines(report: Report): string[] {
   const blocked = resources.filter(({ result, heldBy }) => result === 'left' || heldBy.length > 0);
   return paragraphs(
     ...clouds!.map(placeLines),
-    [`Target:   ${subjectOf(report)}${target!.name ? ` (${target!.id})` : ''}`],
+    kubernetes ? [`Context:  ${kubernetes.context} (${kubernetes.server})`] : [],
+    [`Target:   ${subjectOf(report)}${target!.name && target!.name !== target!.id ? ` (${target!.id})` : ''}`],
     ...sections,
     blocked.length > 0 ? ['As things stand, these cannot go:', '', ...leftoverLines(blocked, report)] : [],
     serviceLines(report),

@@ -5,12 +5,24 @@ import { emptyReport, type Report } from './report.js';
 import { placeOf, reportOn } from './reporting.js';
 import type { RoundRequest, Teardown } from './teardown.js';
 
+/** Work that is not on OpenStack. In each round it comes after the sites, and may build on what they have just seen. */
+export interface Companion {
+  readonly left: Outlook['left'];
+  readonly patienceMs: number;
+  /** It has waited for something until its patience ran out. */
+  readonly impatient: boolean;
+  round(request: RoundRequest): Promise<Outlook>;
+  report(planned: boolean): Report['resources'];
+}
+
 /** What a command has found out and set up, before the question. */
 export interface Arrangement {
   target: NonNullable<Report['target']>;
   /** One for each project and region. The owner's own comes first. */
   sites: Teardown[];
   liaison?: Liaison | undefined;
+  companion?: Companion | undefined;
+  kubernetes?: Report['kubernetes'];
   /** There is something to ask about even if the cloud shows nothing. */
   forgets?: boolean;
   /** These lists may grow during the run. */
@@ -84,6 +96,13 @@ export class Operation {
     ];
   }
 
+  /** The patience that has run out, if any has. */
+  get spentPatienceMs(): number | undefined {
+    const { companion } = this.arrangement;
+    const waited = this.sites.find((site) => site.ledger.idleMs >= site.settings.patienceMs || site.hasStuckParts);
+    return waited?.settings.patienceMs ?? (companion?.impatient ? companion.patienceMs : undefined);
+  }
+
   hostedParts(): string[] {
     return [...new Set(this.sites.flatMap((site) => site.hostedParts()))];
   }
@@ -98,7 +117,15 @@ export class Operation {
     if (phase === 'remove' && part === undefined) await (this.afterParts ??= this.arrangement.afterParts?.());
 
     const sites = part === undefined ? this.sites : this.sites.filter((site) => site.hasPart(part));
-    const outlook = merge(await Promise.all(sites.map((site) => site.round(request))));
+    const outlooks = await Promise.all(sites.map((site) => site.round(request)));
+    const { companion } = this.arrangement;
+    if (companion)
+      outlooks.push(
+        phase === 'remove' || phase === 'verify'
+          ? await companion.round(request)
+          : { ...merge([]), left: companion.left },
+      );
+    const outlook = merge(outlooks);
     if (phase === 'secure' && outlook.exhausted) {
       const halt = this.liaison!.abandon(this.sites.flatMap((site) => site.unsecured()).join('; '));
       this.liaison = undefined;
@@ -110,7 +137,11 @@ export class Operation {
 
   /** The outlook of a phase with no work on the cloud. */
   private idle(part: string | undefined): Outlook {
-    return { ...merge([]), proven: false, left: countLeft(this.sites.flatMap((site) => site.entriesOf(part))) };
+    const counts = [
+      countLeft(this.sites.flatMap((site) => site.entriesOf(part))),
+      this.arrangement.companion?.left ?? countLeft([]),
+    ];
+    return merge(counts.map((left) => ({ ...merge([]), proven: false, left })));
   }
 
   private async ask(liaison: Liaison): Promise<Outlook> {
@@ -124,18 +155,22 @@ export class Operation {
   }
 
   report(outcome: Report['outcome'], reason?: string): Report {
-    const { target, notes = [], unchecked = [], resume = [] } = this.arrangement;
+    const { target, notes = [], unchecked = [], resume = [], companion, kubernetes } = this.arrangement;
     const reports = this.sites.map((site) => reportOn(site, outcome === 'planned'));
     const clouds = this.sites.map(placeOf);
     return {
       ...emptyReport(outcome, reason),
-      resources: reports.flatMap(({ resources }) => resources),
+      resources: [
+        ...reports.flatMap(({ resources }) => resources),
+        ...(companion?.report(outcome === 'planned') ?? []),
+      ],
       unchecked: [...reports.flatMap((report) => report.unchecked), ...unchecked],
       skipped: reports.flatMap(({ skipped }) => skipped),
       notes: [...notes, ...reports.flatMap((report) => report.notes)],
       target,
       cloud: clouds[0],
       clouds,
+      ...(kubernetes && { kubernetes }),
       resume,
     };
   }

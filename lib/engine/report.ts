@@ -19,6 +19,7 @@ export interface Report {
   cloud?: Place | undefined;
   /** Every project and region of the run, `cloud` first. */
   clouds?: Place[];
+  kubernetes?: { context: string; server: string } | undefined;
   /** Commands that finish the job from any host, with no local state. */
   resume?: string[];
 }

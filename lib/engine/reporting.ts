@@ -53,6 +53,10 @@ function whyItStays({ resource, standing, key }: Entry, holders: Holder[], { att
       const asked = attempt.count === 1 ? 'once' : `${attempt.count} times`;
       return attempt.failure?.why ?? `asked ${asked} to ${attempt.purpose}, but ${fault ?? 'not seen to be done'}`;
     }
+    case 'going': {
+      const fault = attempt && kindOf(resource).fault?.(resource);
+      return fault ? `${standing.why} again; ${fault}` : standing.why;
+    }
     case 'kept':
       return 'kept';
     default:

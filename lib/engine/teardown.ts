@@ -264,10 +264,13 @@ export class Teardown {
     return request.part === undefined ? [...waits, ...waitsOnListings(this.observer)] : waits;
   }
 
-  /** Whether waiting longer is pointless. It never is while there is a write that we have not tried. */
+  /** Whether waiting longer is pointless. It never is while there is a write that we have not tried, or not heard back from. */
   private isExhausted(request: RoundRequest): boolean {
     const { phase, part } = request;
     if (this.dueJobs(request).some(({ entry, purpose }) => this.ledger.isNews(entry.key, purpose))) return false;
+    const unanswered = ({ key }: Entry): boolean =>
+      this.attempts.get(key)?.count === 1 && this.attempts.get(key)?.endedAt === Infinity;
+    if (this.entriesOf(part).some(unanswered)) return false;
     const patienceMs = Math.min(this.settings.patienceMs, phase === 'stop' ? WAIT_FOR_STOP_MS : Infinity);
     const impatient = this.ledger.idleMs >= patienceMs;
     if (

@@ -9,6 +9,7 @@ export const MILESTONES = [
   'waiting-ports-release',
   'deleting-secgroups',
   'deleting-networks',
+  'deleting-nodes',
 ] as const;
 export type Milestone = (typeof MILESTONES)[number];
 

@@ -1,4 +1,5 @@
 import type { Inventory } from '../kinds/inventory.js';
+import type { Obstacle } from '../kinds/kind.js';
 import type { KindName, Resource } from '../kinds/resources.js';
 
 /** What an owner says of a resource that carries one of its marks. */
@@ -23,6 +24,8 @@ export interface Finding {
   partOf?: Resource;
   /** We leave it to that resource, instead of deleting it first. */
   delegated?: boolean;
+  /** Nothing in this run deletes it: the user must have that done, once we have cleared the way. */
+  leftTo?: Obstacle;
   /** It makes new resources, so it is stopped first and its part goes last. */
   creator?: boolean;
   /** Data that simply stays unless the user asks, instead of forcing a choice. */

@@ -19,6 +19,7 @@ export interface Claim {
   stamp?: Finding['stamp'];
   partOf?: Resource;
   delegated?: boolean;
+  leftTo?: Finding['leftTo'];
   release?: Release;
   /** Released by being left as it is. */
   released?: boolean;
@@ -68,7 +69,8 @@ function fromFinding(finding: Finding, { choices, owner }: ClaimInput): Claim {
   const kept: Claim = { resource, part, reason, partOf, action: 'keep' };
   if (verdict === 'theirs' || verdict === 'doubtful') return { ...kept, unfinished: verdict === 'doubtful' };
   const claim: Claim = { ...kept, action: 'delete', stamp, creator, marked: verdict === 'marked' };
-  if (delegated) Object.assign(claim, { delegated, implicit: true, via: partOf && keyOf(partOf) });
+  if (delegated)
+    Object.assign(claim, { delegated, leftTo: finding.leftTo, implicit: true, via: partOf && keyOf(partOf) });
   if (untag) return { ...claim, action: 'release', release: { tag: untag } };
   // The only data that we ever stamp is a root volume, which goes with its server.
   if (!kindOf(resource).data || verdict === 'stamped' || choices.storage === 'destroy') return claim;

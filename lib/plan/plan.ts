@@ -73,6 +73,7 @@ export function makePlan(input: PlanInput): Plan {
     const kind = kindOf(resource);
     const holds = kind.holds(resource, view);
     const clearing = claim.delegated ? (kind.clear?.(resource, view) ?? []) : undefined;
+    if (clearing?.length === 0 && claim.leftTo) return { is: 'left', ...claim.leftTo };
     const whole = claims.get(claim.via ?? '');
     // What holds it holds the stack too, and is shown there.
     if (clearing?.length === 0 && whole) return { is: 'held', holds: [{ by: whole.resource, how: 'goes with' }] };

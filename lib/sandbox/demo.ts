@@ -10,6 +10,8 @@ const LOOK_ALIKE = '44444444-4444-4444-8444-444444abcdef';
 export interface Demo {
   env: Record<string, string>;
   modelUuid: string;
+  /** Calls back once, when the group that the bastion holds is all that is left of the model. */
+  onceHeld(callback: () => void): void;
   bastionLetsGo(): Promise<void>;
   /** What exists now of the model and of its neighbours, in words. */
   census(): Promise<string[]>;
@@ -39,9 +41,22 @@ export async function startDemo(): Promise<Demo> {
   const own = new Set((await ids()).filter((id) => !neighbours.has(id)));
   await tenant.act('server', bastion, 'addSecurityGroup', { name: web.baseGroup });
 
+  let held = false;
+
   return {
     env,
     modelUuid: MODEL,
+    onceHeld(callback) {
+      const stop = sandbox.intercept(async (_, proceed) => {
+        const response = await proceed();
+        if ((await ids()).filter((id) => own.has(id)).length === 1 && !held) {
+          held = true;
+          stop();
+          callback();
+        }
+        return response;
+      });
+    },
     bastionLetsGo: async () =>
       void (await tenant.act('server', bastion, 'removeSecurityGroup', { name: web.baseGroup })),
     async census() {

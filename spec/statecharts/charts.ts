@@ -2,8 +2,10 @@ import { clusterChart } from '../../statecharts/cluster.js';
 import { controllerChart } from '../../statecharts/controller.js';
 import { modelChart } from '../../statecharts/model.js';
 
+import { nodeChart } from '../../statecharts/node.js';
+
 /** Every chart. One that is listed here is drawn in docs/statecharts.md and walked by the specs. */
-const CHARTS = [modelChart, controllerChart, clusterChart];
+const CHARTS = [modelChart, controllerChart, clusterChart, nodeChart];
 
 const idleWork = {
   round: () => new Promise<never>(() => {}),

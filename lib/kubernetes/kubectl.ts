@@ -1,0 +1,153 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { $ } from 'zx/core';
+import { UserError } from '../errors.js';
+
+export interface KubeChoice {
+  kubeconfig?: string | undefined;
+  context?: string | undefined;
+  env: NodeJS.ProcessEnv;
+  debug?: ((line: string) => void) | undefined;
+}
+
+/** A call that failed. `reason` is the API's own, such as `NotFound`, and absent if the API did not answer. */
+export class KubeError extends Error {
+  override name = 'KubeError';
+
+  constructor(
+    message: string,
+    readonly reason: string | undefined,
+  ) {
+    super(message);
+  }
+
+  get hopeless(): boolean {
+    return ['Forbidden', 'Invalid', 'BadRequest', 'MethodNotAllowed'].includes(this.reason ?? '');
+  }
+}
+
+const MISSING_PROGRAM = 127;
+const PROCESSES = 4;
+
+export const hasKubeconfig = ({ kubeconfig, context, env }: KubeChoice): boolean =>
+  kubeconfig !== undefined ||
+  context !== undefined ||
+  !!env.KUBECONFIG ||
+  existsSync(join(env.HOME ?? homedir(), '.kube', 'config'));
+
+/** The Kubernetes API, through the user's own `kubectl` or `oc`, so that every login that they have works. */
+export class Kubectl {
+  /** What to show before asking. Set by `connect`. */
+  place!: { context: string; server: string };
+  private program = 'kubectl';
+  private readonly limit = pLimit(PROCESSES);
+  private readonly closed = new AbortController();
+
+  private constructor(private readonly choice: KubeChoice) {}
+
+  static async connect(choice: KubeChoice): Promise<Kubectl> {
+    if (choice.kubeconfig === '' || choice.context === '') throw new UserError('--kubeconfig or --context is empty.');
+    const kubectl = new Kubectl(choice);
+    const view = ['config', 'view', '--minify', '-o', 'json'];
+    let result = await kubectl.spawn(view);
+    if (result.exitCode === MISSING_PROGRAM) {
+      kubectl.program = 'oc';
+      result = await kubectl.spawn(view);
+    }
+    if (result.exitCode === MISSING_PROGRAM)
+      throw new UserError('There is a kubeconfig, but neither kubectl nor oc is on the PATH.');
+    if (!result.ok) throw new UserError(`${kubectl.program} cannot read its configuration: ${lastLine(result.stderr)}`);
+    const config = JSON.parse(result.stdout) as {
+      contexts?: { name: string }[];
+      clusters?: { cluster: { server: string } }[];
+    };
+    const [context, server] = [config.contexts?.[0]?.name, config.clusters?.[0]?.cluster.server];
+    if (!context || !server) throw new UserError('The kubeconfig has no current context. Give --context.');
+    // From here on the context is fixed, whatever another terminal switches to.
+    kubectl.place = { context, server: server.replace(/\/\/[^/]*@/, '//') };
+    return kubectl;
+  }
+
+  /** The object, or nothing if the API says that there is none. */
+  async get<T>(path: string): Promise<T | undefined> {
+    return this.unlessGone(this.call<T>('get', path));
+  }
+
+  /** No items where the cluster has no such type. */
+  async list<T>(path: string): Promise<T[]> {
+    const answer = await this.get<{ items?: T[] }>(path);
+    if (answer && !Array.isArray(answer.items)) throw new KubeError(`${path} is not a list`, undefined);
+    return answer?.items ?? [];
+  }
+
+  /** The object carries its resourceVersion, so the API refuses if anyone has changed it since. */
+  replace<T>(path: string, object: T): Promise<T> {
+    return this.call('replace', path, object);
+  }
+
+  create<T>(path: string, object: object): Promise<T> {
+    return this.call('create', path, object);
+  }
+
+  /** Deletes this very object, and never a newer one of the same name. */
+  async delete(path: string, uid: string): Promise<void> {
+    await this.unlessGone(
+      this.call('delete', path, { apiVersion: 'v1', kind: 'DeleteOptions', preconditions: { uid } }),
+    );
+  }
+
+  close(): void {
+    this.closed.abort();
+  }
+
+  private async unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
+    try {
+      return await call;
+    } catch (error) {
+      if (error instanceof KubeError && error.reason === 'NotFound') return undefined;
+      throw error;
+    }
+  }
+
+  private async call<T>(verb: string, path: string, body?: unknown): Promise<T> {
+    const args = [
+      verb,
+      '--raw',
+      path,
+      '--request-timeout=20s',
+      ...(body ? ['-f', '-'] : []),
+      ...(verb === 'replace' ? ['--validate=false'] : []),
+    ];
+    const { ok, stdout, stderr } = await this.spawn(args, body ? JSON.stringify(body) : '');
+    const [, reason, message] = /^Error from server \((\w+)\): (.*)$/m.exec(stderr) ?? [];
+    this.choice.debug?.(`${this.program} ${verb} ${path} ${ok ? 'ok' : (reason ?? 'failed')}`);
+    if (!ok) throw new KubeError(message ?? lastLine(stderr), reason);
+    try {
+      return JSON.parse(stdout) as T;
+    } catch {
+      throw new KubeError(`the answer for ${path} is not JSON`, undefined);
+    }
+  }
+
+  private spawn(args: string[], input = '') {
+    const { kubeconfig, env } = this.choice;
+    const context = (this.place as Kubectl['place'] | undefined)?.context ?? this.choice.context;
+    const flags = [...(kubeconfig ? [`--kubeconfig=${kubeconfig}`] : []), ...(context ? [`--context=${context}`] : [])];
+    return this.limit(async () => {
+      if (this.closed.signal.aborted) throw new KubeError('the run has ended', undefined);
+      const options = {
+        env,
+        input: Buffer.from(input),
+        quiet: true,
+        nothrow: true,
+        signal: this.closed.signal,
+        prefix: 'exec ',
+      };
+      return await $({ ...options, timeout: '60s' })`${this.program} ${flags} ${args}`;
+    });
+  }
+}
+
+const lastLine = (text: string): string => text.trim().split('\n').at(-1) || 'no answer';

@@ -1,0 +1,40 @@
+import type { Kubectl } from './kubectl.js';
+import {
+  annotated,
+  annotation,
+  MACHINE_FINALIZER,
+  machinePath,
+  machineSetPath,
+  type Machine,
+  type MachineSet,
+} from './objects.js';
+
+export const DELETE_FIRST = 'machine.openshift.io/delete-machine';
+/** The uids of the Machines that we have lowered a set for. It is written with the count, so each counts once. */
+const LOWERED_FOR = 'unmoor.io/lowered-for';
+const REMEMBERED = 100;
+
+export const setOf = ({ metadata }: Machine) => metadata.ownerReferences?.find(({ kind }) => kind === 'MachineSet');
+
+/** Lowers the Machine's set, so that this Machine goes and no replacement comes, and starts its deletion. */
+export async function retire(kubectl: Kubectl, machine: Machine): Promise<void> {
+  const { namespace, uid, deletionTimestamp, finalizers = [] } = machine.metadata;
+  // Whoever deleted it has dealt with its set.
+  if (deletionTimestamp) return;
+  const owner = setOf(machine);
+  const path = owner && machineSetPath({ name: owner.name, namespace });
+  const set = path === undefined ? undefined : await kubectl.get<MachineSet>(path);
+  if (path && set?.metadata.uid === owner.uid) {
+    const lowered = annotation(set, LOWERED_FOR)?.split(',') ?? [];
+    const { replicas = 1 } = set.spec;
+    if (!lowered.includes(uid) && replicas > 0) {
+      // Without this the set's controller would choose a Machine of its own.
+      if (!annotation(machine, DELETE_FIRST))
+        await kubectl.replace(machinePath(machine.metadata), annotated(machine, { [DELETE_FIRST]: 'true' }));
+      const marked = annotated(set, { [LOWERED_FOR]: [...lowered, uid].slice(-REMEMBERED).join(',') });
+      await kubectl.replace(path, { ...marked, spec: { ...set.spec, replicas: replicas - 1 } });
+    }
+  }
+  // With no finalizer it would vanish at once, and with it the link to its instance.
+  if (finalizers.includes(MACHINE_FINALIZER)) await kubectl.delete(machinePath(machine.metadata), uid);
+}

@@ -1,0 +1,69 @@
+import { UserError } from '../../errors.js';
+import type { Obstacle } from '../../kinds/kind.js';
+import type { Stack } from '../../kinds/resources.js';
+import { CloudError } from '../../openstack/cloud-error.js';
+import type { Cloud } from '../../openstack/cloud.js';
+import { readMembers, type Member } from '../../openstack/stack-members.js';
+import type { Instance } from '../../owners/node.js';
+import { listStacks } from '../destroy-stack.js';
+
+const parameterIn = (value: unknown): string | undefined => {
+  const name = (value as { get_param?: unknown } | undefined)?.get_param;
+  return typeof name === 'string' ? name : undefined;
+};
+
+/** The update that drops these very members of one top-level ResourceGroup. A lower count alone drops the last ones. */
+async function updateFor(cloud: Cloud, stack: Stack, members: Member[], leaving: Member[]): Promise<Obstacle> {
+  const [group = ''] = leaving[0]!.path.split('/');
+  const belongs = `it is ${leaving[0]!.path} of Heat stack ${stack.name}, so only Heat may remove it`;
+  const isGroup = members.some(({ path, type }) => path === group && type === 'OS::Heat::ResourceGroup');
+  const byHand = ['stack', 'update', '--existing', '--wait', '-t', 'TEMPLATE', stack.id];
+  if (!isGroup) return { why: `${belongs}: take it out of the template`, freeWith: byHand };
+
+  const indexes = [...new Set(leaving.map(({ path }) => path.split('/')[1]!))];
+  const count =
+    members.filter(({ path }) => path.startsWith(`${group}/`) && path.split('/').length === 2).length - indexes.length;
+  const { data } = await cloud.orchestration.GET('/stacks/{name}/{id}/template', {
+    params: { path: { name: stack.name, id: stack.id } },
+  });
+  const properties = (data?.resources?.[group]?.properties ?? {}) as {
+    count?: unknown;
+    removal_policies?: { resource_list?: unknown }[];
+  };
+  const countParameter = parameterIn(properties.count);
+  const [policies, list] = [
+    parameterIn(properties.removal_policies),
+    parameterIn(properties.removal_policies?.[0]?.resource_list),
+  ];
+  const policy = JSON.stringify([{ resource_list: indexes }]);
+  if (!countParameter || !(policies ?? list)) {
+    return {
+      why: `${belongs}: in its template, give ${group} count: ${count} and removal_policies: ${policy}`,
+      freeWith: byHand,
+    };
+  }
+  const removal = policies ? `${policies}=${policy}` : `${list}=${indexes.join(',')}`;
+  const parameters = [`${countParameter}=${count}`, removal].flatMap((one) => ['--parameter', one]);
+  return { why: belongs, freeWith: ['stack', 'update', '--existing', '--wait', ...parameters, stack.id] };
+}
+
+/** Marks the instances that belong to a stack. Deleting one behind Heat's back would bring it back at the next update. */
+export async function findStacks(cloud: Cloud, instances: Instance[]): Promise<void> {
+  for (const stack of await listStacks(cloud)) {
+    const members = await readMembers(cloud, stack);
+    const memberOf = (instance: Instance): Member | undefined =>
+      members.find(({ physicalId }) => physicalId === instance.serverId);
+    const own = instances.filter(memberOf);
+    const groupOf = (instance: Instance): string | undefined => memberOf(instance)!.path.split('/')[0];
+    for (const instance of own) {
+      const leaving = [instance, ...own.filter((other) => other !== instance && groupOf(other) === groupOf(instance))];
+      const inOrder = leaving.map((one) => memberOf(one)!).sort((one, other) => one.path.localeCompare(other.path));
+      const update = await updateFor(cloud, stack, members, inOrder).catch((error: unknown) => {
+        throw error instanceof CloudError
+          ? new UserError(`Cannot read the template of stack ${stack.name}: ${error.describe()}`)
+          : error;
+      });
+      instance.heat = { members: new Set(members.map(({ physicalId }) => physicalId)), update };
+    }
+  }
+}
