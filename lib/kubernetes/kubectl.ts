@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -30,6 +31,13 @@ export class KubeError extends Error {
 
 const MISSING_PROGRAM = 127;
 const PROCESSES = 4;
+
+/** A program that ends before it reads its input breaks the pipe. Its exit code says why, so that is no crash. */
+const spawnTolerantly = ((...args: Parameters<typeof spawn>) => {
+  const child = spawn(...args);
+  child.stdin?.on('error', () => undefined);
+  return child;
+}) as typeof spawn;
 
 export const hasKubeconfig = ({ kubeconfig, context, env }: KubeChoice): boolean =>
   kubeconfig !== undefined ||
@@ -145,7 +153,7 @@ export class Kubectl {
         signal: this.closed.signal,
         prefix: 'exec ',
       };
-      return await $({ ...options, timeout: '60s' })`${this.program} ${flags} ${args}`;
+      return await $({ ...options, timeout: '60s', spawn: spawnTolerantly })`${this.program} ${flags} ${args}`;
     });
   }
 }
