@@ -6,7 +6,7 @@ export interface TenantOptions {
   env: Record<string, string>;
   fetch?: (request: Request) => Promise<Response>;
   /** Passes the time between two polls. Under fake time, advance the clock here. */
-  pause?: (milliseconds: number) => unknown;
+  pause?: (milliseconds: number, polls: number) => unknown;
 }
 
 export interface Answer<Body> {
@@ -95,7 +95,7 @@ export class TenantSession {
     for (let polls = 0; polls < MAX_POLLS; polls++) {
       const value = await check();
       if (value) return value;
-      await this.#options.pause(POLL_MILLISECONDS);
+      await this.#options.pause(POLL_MILLISECONDS, polls);
     }
     throw new Error(`Gave up waiting until ${what}`);
   }

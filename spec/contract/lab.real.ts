@@ -7,5 +7,5 @@ import { clauses } from './clauses.js';
 const limit = pLimit(5);
 
 for (const [title, clause] of Object.entries(clauses)) {
-  test(title, (t) => limit(async () => clause(t, await labTenant())));
+  test(title, (t) => limit(async () => clause(t, await labTenant({ eager: true }))));
 }

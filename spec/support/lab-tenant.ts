@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Tenant } from '../../lib/sandbox/tenant.js';
 import type { TestTenant } from './tenant.js';
 
@@ -22,7 +23,10 @@ async function keystone(method: string, path: string, body?: object) {
 
 const freshName = () => `spec-${randomUUID().slice(0, 13)}`;
 
-async function addUser(project, roleNames: string[]): Promise<TestTenant> {
+// Neutron is one process, and Nova asks it twice for each look at a server, so eager polling slows every spec.
+const patiently = (ms: number, polls: number) => sleep(Math.min(ms * 1.6 ** (polls + 1), 4000));
+
+async function addUser(project, roleNames: string[], eager = false): Promise<TestTenant> {
   const name = freshName();
   const env = { ...adminEnv(), OS_USERNAME: name, OS_PROJECT_NAME: project.name };
   const { user } = await keystone('POST', '/users', {
@@ -33,16 +37,16 @@ async function addUser(project, roleNames: string[]): Promise<TestTenant> {
     await keystone('PUT', `/projects/${project.id}/users/${user.id}/roles/${role.id}`);
   }
   return {
-    tenant: await new Tenant({ env }).login(),
+    tenant: await new Tenant({ env, ...(!eager && { pause: patiently }) }).login(),
     env,
     projectId: project.id,
-    neighbour: labTenant,
-    asAdmin: () => addUser(project, [...MEMBER_ROLES, 'admin']),
+    neighbour: () => labTenant({ eager }),
+    asAdmin: () => addUser(project, [...MEMBER_ROLES, 'admin'], eager),
   };
 }
 
-/** A fresh project on the lab that runs in `LAB_DIR`. */
-export async function labTenant(): Promise<TestTenant> {
+/** A fresh project on the lab that runs in `LAB_DIR`. An `eager` one polls often enough to see passing states. */
+export async function labTenant({ eager = false } = {}): Promise<TestTenant> {
   const { project } = await keystone('POST', '/projects', { project: { name: freshName(), domain_id: 'default' } });
-  return addUser(project, MEMBER_ROLES);
+  return addUser(project, MEMBER_ROLES, eager);
 }
