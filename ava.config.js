@@ -1,4 +1,8 @@
-// Specs named *.real.ts need the lab; `npm run test:real` starts it and sets LAB_DIR and UNMOOR_REAL.
-export default process.env.UNMOOR_REAL
-  ? { files: ['dist/spec/**/*.real.js'], timeout: '10m', concurrency: 2 }
-  : { files: ['dist/spec/**/*.spec.js'], timeout: '60s' };
+// *.spec.ts is fast. *.slow.ts is exhaustive or starts many processes. *.real.ts needs the lab or a browser.
+const suite = process.env.UNMOOR_REAL ? 'real' : process.env.UNMOOR_SLOW ? 'slow' : 'spec';
+
+export default {
+  files: [`dist/spec/**/*.${suite}.js`],
+  timeout: suite === 'spec' ? '60s' : '10m',
+  ...(suite === 'real' && { concurrency: 2 }),
+};

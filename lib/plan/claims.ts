@@ -118,8 +118,11 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
   /** A claim whose link ended because the resource at its other end has gone. */
   function inherit(claim: Claim): Claim[] {
     const resource = inventory.get(claim.resource.kind, claim.resource.id);
-    if (!resource || claim.action !== 'delete' || !claim.survives?.(resource)) return [];
-    return [{ ...claim, resource, via: undefined, implicit: false }];
+    if (!resource || claim.action !== 'delete' || bystanders.has(resource)) return [];
+    // A listing can be too old to show a stamp that we have written.
+    const survives = claim.survives ?? (claim.via && claim.stamp && !claim.tentative ? () => true : undefined);
+    if (!survives?.(resource) || kindOf(resource).stampLapsed?.(resource, view)) return [];
+    return [{ ...claim, resource, survives, stamp: false, via: undefined, implicit: false }];
   }
 
   /** A stamp records an earlier run's intent. What the cloud shows and the user chooses now outranks it. */

@@ -50,7 +50,8 @@ export async function inProcess(t, sandboxOptions = {}) {
     drive,
     destroyModel: (options = {}, uuid = MODEL) => drive(destroyModelWith, uuid, options),
     killController: (options = {}, uuid = CONTROLLER) => drive(killControllerWith, uuid, options),
-    writes: () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity'),
+    writes: () =>
+      sandbox.requests.filter(({ method, service }) => !['GET', 'HEAD'].includes(method) && service !== 'identity'),
     /** How long, in fake seconds, a run takes. */
     async timed(run: () => Promise<object>) {
       const began = clock.now;

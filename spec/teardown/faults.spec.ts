@@ -1,6 +1,6 @@
 import test from 'ava';
 import { answer, inProcess } from '../support/in-process.js';
-import { addController, addModel, entryFor, idsIn, marks, MODEL, outcomeFor } from '../support/scene.js';
+import { addModel, entryFor, idsIn, MODEL, outcomeFor } from '../support/scene.js';
 
 const brokenAnswers = {
   'a 500': () => answer(500),
@@ -106,32 +106,15 @@ test.serial('a port that Nova leaks is removed', async (t) => {
   t.falsy(await tenant.get('port', leaked));
 });
 
-test.serial('stopped after each write in turn, kill-controller finishes in a second run with no memory', async (t) => {
-  const { tenant, killController, sandbox } = await inProcess(t, { trunks: 'ovn' });
-  await tenant.homeRouter();
-  const before = await idsIn(tenant);
-  let outcome;
-  let limit = 0;
-  do {
-    await addController(tenant);
-    const { servers } = await addModel(tenant, [{ rootVolume: true }, { premadePort: true, volume: true }]);
-    const [port] = await tenant.portsOf(servers[0]);
-    await tenant.floatingIp({ port });
-    await tenant.trunk(port, { subports: [await tenant.port()] });
-    await tenant.server({ metadata: marks(), ports: [await tenant.port({ name: `juju-${MODEL}-nogroups` })] });
-
-    const killed = new AbortController();
-    let allowed = ++limit;
-    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
-      if (method === 'GET' || service === 'identity') return;
-      if (allowed-- <= 0) throw new Error('killed');
-      const last = allowed === 0;
-      return proceed().finally(() => last && killed.abort());
-    });
-    ({ outcome } = await killController({ destroyFloatingIps: true, signal: killed.signal }));
-    stop();
-    t.is((await killController({ destroyFloatingIps: true })).outcome, 'done');
-    t.deepEqual(await idsIn(tenant), before, `after write ${limit}`);
-  } while (outcome === 'interrupted');
-  t.true(limit > 15);
+test.serial('a stale listing that hides a stamp does not lose the stamped port', async (t) => {
+  const { tenant, destroyModel, sandbox, writes } = await inProcess(t);
+  const subport = await tenant.port();
+  await tenant.trunk(await tenant.port({ name: `juju-${MODEL}-parent00` }), { subports: [subport] });
+  sandbox.intercept(async ({ path }, proceed) => {
+    if (path !== '/v2.0/ports' || writes().length === 0) return;
+    const { ports } = await (await proceed()).json();
+    return answer(200, { ports: ports.map((port) => ({ ...port, tags: [] })) });
+  });
+  t.is((await destroyModel()).outcome, 'done');
+  t.falsy(await tenant.get('port', subport));
 });

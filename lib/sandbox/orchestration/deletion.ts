@@ -62,6 +62,10 @@ function advance(call: Call, stack: Stack, seconds: number): void {
       if (why) failure = `Resource DELETE failed: Conflict: resources.${member.name}: ${why}`;
     }
     if (!failure) continue;
+    // Heat deletes ports beside an interface, not after it, and a port's address can be what holds the interface.
+    if (type === 'OS::Neutron::RouterInterface') {
+      for (const port of unfinished(stack).filter((one) => one.type === 'OS::Neutron::Port')) remove(call, port);
+    }
     if (seconds < RETRY_SECONDS) call.cloud.timeline.after(1, () => advance(call, stack, seconds + 1));
     else Object.assign(stack, { status: 'DELETE_FAILED', reason: failure });
     return;
