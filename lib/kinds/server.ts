@@ -10,7 +10,7 @@ import {
   predates,
   trunksByParent,
 } from './relations.js';
-import { describe, type Server } from './resources.js';
+import { describe, type Port, type Server } from './resources.js';
 import { listServers, SPARES_VOLUMES } from './server-listing.js';
 import { keptBecause } from './stamps.js';
 
@@ -81,9 +81,12 @@ function obstacle(item: Server, view: View): Obstacle | undefined {
   if (item.locked && !view.choices.unlock) {
     return { why: 'it is locked, and --unlock was not given', freeWith: ['server', 'unlock', item.id] };
   }
+  // A port that an owner marks and names was made in advance. A nameless one may be claimed and still be Nova's.
+  const mayBeNovas = (port: Port): boolean =>
+    looksNovaMade(port, item) || (!predates(port, item) && !view.isMarked(port));
   const keptPort = view.inventory
     .where(portsByDevice, item.id)
-    .find((port) => !predates(port, item) && !view.isMarked(port) && keptBecause(port, view.choices));
+    .find((port) => mayBeNovas(port) && keptBecause(port, view.choices));
   if (keptPort) {
     const why = `Nova would delete ${describe(keptPort)} with it if it made that port, which is to be kept; add --keep ${item.id}`;
     return { why, refuses: true };

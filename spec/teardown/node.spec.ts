@@ -54,6 +54,13 @@ test.serial('two servers of one name, and a control-plane server, are refused', 
   t.deepEqual(writes(), []);
 });
 
+test.serial('keeping a port that Nova made for the node is refused', async (t) => {
+  const { tenant, removeNode, writes } = await withoutCluster(t);
+  const keep = await tenant.portsOf(await tenant.server({ name: 'worker-1' }));
+  t.regex((await removeNode('worker-1', { keep })).refusals[0], /Nova would delete port/);
+  t.deepEqual(writes(), []);
+});
+
 test("a Node is a Machine's only if no reference disagrees", (t) => {
   const node = (uid, server) => ({ metadata: { name: 'worker', uid }, spec: { providerID: `openstack:///${server}` } });
   const machine = {
