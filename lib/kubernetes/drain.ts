@@ -71,7 +71,7 @@ export async function drain(kubectl: Kubectl, node: Node): Promise<Blocker[]> {
       return running;
     } catch (error) {
       if (!(error instanceof KubeError) || error.hopeless) throw error;
-      const budgets = await kubectl.list<Budget>(
+      const budgets = await kubectl.listIfServed<Budget>(
         `/apis/policy/v1/namespaces/${encodeURIComponent(namespace)}/poddisruptionbudgets`,
       );
       return {

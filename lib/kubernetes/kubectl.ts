@@ -83,11 +83,16 @@ export class Kubectl {
     return this.unlessGone(this.call<T>('get', path));
   }
 
-  /** No items where the cluster has no such type. */
+  /** An empty list is a 200, so a 404 is a failure like any other. */
   async list<T>(path: string): Promise<T[]> {
-    const answer = await this.get<{ items?: T[] }>(path);
-    if (answer && !Array.isArray(answer.items)) throw new KubeError(`${path} is not a list`, undefined);
-    return answer?.items ?? [];
+    const { items } = await this.call<{ items?: T[] }>('get', path);
+    if (!Array.isArray(items)) throw new KubeError(`${path} is not a list`, undefined);
+    return items;
+  }
+
+  /** For a type that a cluster may lack. */
+  async listIfServed<T>(path: string): Promise<T[]> {
+    return (await this.unlessGone(this.list<T>(path))) ?? [];
   }
 
   /** The object carries its resourceVersion, so the API refuses if anyone has changed it since. */

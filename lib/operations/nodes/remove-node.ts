@@ -34,13 +34,11 @@ const NO_CLUSTER: ClusterObjects = { nodes: [], machines: [], hosts: [] };
 
 async function readCluster(kubectl: Kubectl): Promise<ClusterObjects> {
   const [nodeList, machines, hosts] = await Promise.all([
-    kubectl.get<{ items: Node[] }>(LISTS.nodes),
-    kubectl.list<Machine>(LISTS.machines),
-    kubectl.list<Host>(LISTS.hosts),
+    kubectl.list<Node>(LISTS.nodes),
+    kubectl.listIfServed<Machine>(LISTS.machines),
+    kubectl.listIfServed<Host>(LISTS.hosts),
   ]);
-  if (!Array.isArray(nodeList?.items))
-    throw new KubeError('it has no list of Nodes, so it is no Kubernetes API', undefined);
-  return { nodes: nodeList.items, machines, hosts };
+  return { nodes: nodeList, machines, hosts };
 }
 
 function instanceOf({ name, server, serverId, machine, node }: Target): Instance {
