@@ -2,6 +2,7 @@ import { formatDuration, LONGEST_TIMER_MS } from '../lib/duration.js';
 import { Operation } from '../lib/engine/operation.js';
 import { emptyReport, type Report } from '../lib/engine/report.js';
 import { UserError } from '../lib/errors.js';
+import { CloudError } from '../lib/openstack/cloud-error.js';
 import { Planning, type Planner, type PlanningOptions } from '../lib/operations/planning.js';
 import type { SavedPlan } from '../lib/plan/saved-plan.js';
 import type { RunEvent } from '../lib/runs/events.js';
@@ -86,6 +87,7 @@ export async function tearDown(planner: Planner, chart: Chart, options: RunSetti
     if (signal.aborted) return emptyReport('interrupted', 'interrupted');
     const error: unknown = unplanned.signal.aborted ? unplanned.signal.reason : thrown;
     if (error instanceof UserError) return emptyReport('failed', error.message);
+    if (error instanceof CloudError) return emptyReport('failed', `Nothing was changed: ${error.describe()}`);
     throw error;
   } finally {
     clearTimeout(timer);

@@ -1,4 +1,5 @@
 import test from 'ava';
+import { answer } from '../support/in-process.js';
 import { entryFor, outcomeFor, sorted } from '../support/scene.js';
 import { addBalancer, allIn, createStack, heat } from '../support/stack-scene.js';
 import { adopted, adoptedCluster, stackWorld } from './stack-world.js';
@@ -240,4 +241,10 @@ test.serial('what outlives its stack is neither deleted nor called done', async 
   t.is(report.outcome, 'stuck');
   t.like(entryFor(report, group), { result: 'left', reason: 'it is still listed, though its stack has gone' });
   t.truthy(await tenant.get('security-group', group));
+});
+
+test.serial('a failed lookup of an unlisted stack is a report, not a crash', async (t) => {
+  const { destroy, sandbox } = await stackWorld(t);
+  sandbox.intercept(({ path }) => (path === '/stacks/nested' ? answer(403) : undefined));
+  t.regex((await destroy('nested')).reason, /^Nothing was changed: orchestration answered 403/);
 });
