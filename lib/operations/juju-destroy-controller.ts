@@ -2,9 +2,10 @@ import type { Teardown } from '../engine/teardown.js';
 import { JujuError, type ControllerApi, type Force, type HostedModel, type ModelStatus } from '../juju/api/index.js';
 import { openStore, type StoredController } from '../juju/store/index.js';
 import { jujuController, type ControllerFacts } from '../owners/juju-controller.js';
+import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { contact, goOnAlone, isUnreachable, orJujuError } from './juju-contact.js';
 import { controllerCloud, hostedSites, type HostedSites } from './juju-controller-sites.js';
-import { hasTrace, mayForget, STORAGE_REFUSAL, uncheckedModel } from './juju-destroy-model.js';
+import { hasTrace, mayForget, uncheckedModel } from './juju-destroy-model.js';
 import { blockRefusal, countdown, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
 import type { Planner, Planning } from './planning.js';
 

@@ -5,12 +5,11 @@ import { JujuError, type Force } from '../juju/api/index.js';
 import { jujuModel } from '../owners/juju-model.js';
 import { modelsIn } from '../owners/juju-models.js';
 import { ownResources } from '../plan/claims.js';
+import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { orJujuError } from './juju-contact.js';
 import { blockRefusal, countdown, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
 import { findModel, type FoundModel } from './juju-model-lookup.js';
 import type { Planner } from './planning.js';
-
-export const STORAGE_REFUSAL = 'Give --destroy-storage to delete it, or --release-storage to keep it.';
 
 export const hasTrace = (site: Teardown, modelUuid: string): boolean =>
   modelsIn(ownResources({ inventory: site.observer.inventory, projectId: site.cloud.projectId })).has(modelUuid);

@@ -8,6 +8,8 @@ import { limitTo } from './limit.js';
 import { spare } from './spare.js';
 import { preparations } from './stamping.js';
 
+export const STORAGE_REFUSAL = 'Give --destroy-storage to delete it, or --release-storage to keep it.';
+
 export type Standing =
   | { is: 'kept' }
   /** No waiting will change it. */
@@ -119,8 +121,7 @@ function refusalsIn(entries: Entry[]): string[] {
     .map(({ resource }) => describe(resource));
   if (data.length > 0) {
     refusals.push(
-      `Data is at stake: ${data[0]}${data.length > 1 ? ` and ${data.length - 1} more` : ''}. ` +
-        'Give --destroy-storage to delete it, or --release-storage to keep it.',
+      `Data is at stake: ${data[0]}${data.length > 1 ? ` and ${data.length - 1} more` : ''}. ` + STORAGE_REFUSAL,
     );
   }
   return refusals;
