@@ -35,7 +35,8 @@ export const stack: Kind<Stack> = {
     const holds = new Map<Resource, Hold>();
     for (const member of view.delegatedTo(item).filter((one) => view.actionOn(one) === 'delete')) {
       if (!view.isDelegated(member) || view.isUnready(member)) holds.set(member, { by: member, how: 'waits for' });
-      if (!view.isDelegated(member)) continue;
+      // A rule goes with the group that it names, but Heat can delete it without that.
+      if (!view.isDelegated(member) || member.kind === 'security-group-rule') continue;
       for (const hold of view.holdsOn(member).filter(({ by }) => !view.isDelegated(by) && !holds.has(by))) {
         holds.set(hold.by, { ...hold, how: `has ${describe(member)}, ${hold.how}` });
       }

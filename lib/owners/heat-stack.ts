@@ -16,18 +16,29 @@ export interface StackFacts {
 /** A bare UUID would read as a Juju model's stamp. */
 export const stackStamp = (id: string): string => `stack:${id}`;
 
-/** Heat's ids for these are made up of the router's and others. */
+/** Heat gives such a member the id of the volume or address that it joins to something, and never deletes that. */
+const isJoint = ({ type }: Member): boolean => /::(VolumeAttachment|EIPAssociation)$/.test(type);
+
+/** How far Heat's and Neutron's clocks may differ. */
+const CLOCK_SKEW_MS = 60_000;
+
 function memberLookup(members: Member[]): (resource: Resource) => Member | undefined {
-  const byId = new Map(members.map((member) => [member.physicalId, member]));
+  const byId = new Map<string, Member>();
+  // Heat deletes what one member owns, even if another has it as external.
+  for (const member of members) {
+    if (member.policy !== 'retain' || !byId.has(member.physicalId)) byId.set(member.physicalId, member);
+  }
   return (resource) => {
     if (resource.kind !== 'router-interface') return byId.get(resource.id);
+    // Heat's id for an interface is made up of the router's and another.
     const ends = [`port_id=${resource.id}`, ...resource.subnetIds.flatMap((id) => [`subnet_id=${id}`, id])];
     return ends.map((end) => byId.get(`${resource.routerId}:${end}`)).find(Boolean) ?? byId.get(resource.id);
   };
 }
 
 /** A Heat stack, with what Kuryr has added to it. */
-export function heatStack({ id, members, failedBefore }: StackFacts): Owner {
+export function heatStack({ id, members: listed, failedBefore }: StackFacts): Owner {
+  const members = listed.filter((member) => !isJoint(member));
   const stamp = stackStamp(id);
   const memberFor = memberLookup(members);
   const doomed = members.filter(({ policy }) => policy !== 'retain');
@@ -53,6 +64,7 @@ export function heatStack({ id, members, failedBefore }: StackFacts): Owner {
     const member = server && memberFor(server);
     if (!member || member.policy === 'retain') return undefined;
     if (/^(.+)-port-\d+$/.exec(port.name)?.[1] !== member.path.split('/').at(-1)) return undefined;
+    if ((port.createdAt ?? Infinity) + CLOCK_SKEW_MS < (stack?.createdAt ?? 0)) return undefined;
     const { delegated } = ofMember(server, member, stack);
     const reason = `Heat made it for the stack's ${member.path}`;
     const finding: Finding = { resource: port, part: id, verdict: 'marked', reason, partOf: stack, delegated };

@@ -1,6 +1,7 @@
 import { compute } from '../compute/service.js';
 import { findRoute } from '../core/router.js';
 import { Refusal, type Call, type Service } from '../core/service.js';
+import { loadBalancer } from '../load-balancer/service.js';
 import { network } from '../network/service.js';
 import { volume } from '../volume/service.js';
 import type { Member, Stack } from './store.js';
@@ -13,6 +14,7 @@ const COLLECTIONS: Record<string, [Service, string]> = {
   'OS::Nova::Server': [compute, '/servers'],
   'OS::Cinder::Volume': [volume, '/volumes'],
   'OS::Neutron::FloatingIP': [network, '/v2.0/floatingips'],
+  'OS::Octavia::LoadBalancer': [loadBalancer, '/v2/lbaas/loadbalancers'],
   'OS::Neutron::Trunk': [network, '/v2.0/trunks'],
   'OS::Neutron::RouterInterface': [network, '/v2.0/routers'],
   'OS::Neutron::Port': [network, '/v2.0/ports'],
