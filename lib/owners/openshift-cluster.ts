@@ -31,6 +31,13 @@ export function openshiftCluster(infraId: string): Owner {
   const isTagged = (resource: Resource | undefined): boolean => !!resource && clustersOn(resource).includes(infraId);
   const marked = (reason: string): Evidence => ({ verdict: 'marked', reason });
 
+  // Nova frees a server's ports before the server has gone, and its deletion can still fail after that.
+  const hadMarkedPort = new Set<string>();
+  function hasMarkedPort(serverId: string, inventory: Inventory): boolean {
+    if (inventory.where(portsByDevice, serverId).some(isTagged)) hadMarkedPort.add(serverId);
+    return hadMarkedPort.has(serverId);
+  }
+
   /** The few things that the installer only names. The rest of the name must fit too, so a longer id never matches. */
   function byName(resource: Resource, inventory: Inventory): Evidence | undefined {
     const { kind, name, id, description } = resource;
@@ -40,7 +47,7 @@ export function openshiftCluster(infraId: string): Owner {
       kind === 'server-group'
         ? /^(master|worker(-.+)?)$/.test(rest) && !/-(master|worker)(-|$)/.test(rest)
         : kind === 'server'
-          ? /^(bootstrap|(master|worker)-\d+)$/.test(rest) && inventory.where(portsByDevice, id).some(isTagged)
+          ? /^(bootstrap|(master|worker)-\d+)$/.test(rest) && hasMarkedPort(id, inventory)
           : kind === 'volume' &&
             (/^dynamic-pvc-[0-9a-f-]{36}$/.test(rest) ||
               (inventory.where(serversByVolume, id).length === 0 &&

@@ -1,0 +1,30 @@
+import test from 'ava';
+import { CLUSTER } from '../support/cluster-scene.js';
+import { outcomeFor } from '../support/scene.js';
+import { clusterInProcess } from './cluster-support.js';
+
+test.serial('an unmarked server is not forgotten when its failing deletion frees the marked port', async (t) => {
+  const { tenant, cluster, destroy, sandbox } = await clusterInProcess(t);
+  const port = await cluster.port((await tenant.homeNetwork()).network, 'master-port-0');
+  const server = await tenant.server({ name: `${CLUSTER}-master-0`, ports: [port] });
+  sandbox.intercept(async ({ method, path }) => {
+    if (method !== 'DELETE' || path !== `/servers/${server}`) return;
+    if (await tenant.get('port', port)) await tenant.update('port', port, { device_id: '', device_owner: '' });
+    return new Response(null, { status: 204 });
+  });
+  const report = await destroy({ patienceMs: 10_000 });
+  t.deepEqual([report.outcome, outcomeFor(report, server)], ['stuck', 'delete left']);
+});
+
+test.serial('an object named .. never turns into a request on the account', async (t) => {
+  const { cluster, destroy, sandbox, writes } = await clusterInProcess(t, { without: ['bulk-delete'] });
+  const name = await cluster.container();
+  sandbox.intercept(({ method, path }) =>
+    method === 'GET' && path === `/${name}` ? Response.json([{ name: '..' }]) : undefined,
+  );
+  t.is((await destroy({ storage: 'destroy', patienceMs: 2000 })).outcome, 'stuck');
+  t.deepEqual(
+    writes().filter(({ method }) => method === 'DELETE'),
+    [],
+  );
+});
