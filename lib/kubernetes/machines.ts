@@ -9,7 +9,8 @@ import {
   type MachineSet,
 } from './objects.js';
 
-export const DELETE_FIRST = 'machine.openshift.io/delete-machine';
+/** An older Machine API knows only the second, and a newer one honours both. */
+export const DELETE_FIRST = ['machine.openshift.io/delete-machine', 'machine.openshift.io/cluster-api-delete-machine'];
 /** The uids of the Machines that we have lowered a set for. It is written with the count, so each counts once. */
 const LOWERED_FOR = 'unmoor.io/lowered-for';
 const REMEMBERED = 100;
@@ -29,8 +30,9 @@ export async function retire(kubectl: Kubectl, machine: Machine): Promise<void> 
     const { replicas = 1 } = set.spec;
     if (!lowered.includes(uid) && replicas > 0) {
       // Without this the set's controller would choose a Machine of its own.
-      if (!annotation(machine, DELETE_FIRST))
-        await kubectl.replace(machinePath(machine.metadata), annotated(machine, { [DELETE_FIRST]: 'true' }));
+      const missing = DELETE_FIRST.filter((key) => !annotation(machine, key)).map((key) => [key, 'true'] as const);
+      if (missing.length > 0)
+        await kubectl.replace(machinePath(machine.metadata), annotated(machine, Object.fromEntries(missing)));
       const marked = annotated(set, { [LOWERED_FOR]: [...lowered, uid].slice(-REMEMBERED).join(',') });
       await kubectl.replace(path, { ...marked, spec: { ...set.spec, replicas: replicas - 1 } });
     }

@@ -62,6 +62,8 @@ export const podPath = within('/api/v1', 'pods');
 export const MACHINE_FINALIZER = 'machine.machine.openshift.io';
 /** On a Node and a Machine: the project and region in which we saw their server. It makes a later 404 there a proof. */
 export const SEEN_IN = 'unmoor.io/server-seen-in';
+/** On a Node and a Machine with no providerID: the server that had their name, which is their only link to it. */
+export const SERVER_ID = 'unmoor.io/server-id';
 
 export const fullName = ({ metadata: { name, namespace } }: KubeObject): string =>
   namespace ? `${namespace}/${name}` : name;
@@ -83,7 +85,9 @@ export const isReady = (node: Node | undefined): boolean => readiness(node)?.sta
 
 /** `openstack:///<id>`, with a region before the last slash in some clusters. */
 export const serverIdOf = (object: Node | Machine | undefined): string | undefined =>
-  /^openstack:\/\/[^/]*\/([^/]+)$/.exec(object?.spec?.providerID ?? '')?.[1];
+  object?.spec?.providerID
+    ? /^openstack:\/\/[^/]*\/([^/]+)$/.exec(object.spec.providerID)?.[1]
+    : annotation(object, SERVER_ID) || undefined;
 
 /** The `namespace/name` of its BareMetalHost. An empty annotation counts as none. */
 export const hostNameOf = (object: Node | Machine | undefined): string | undefined =>

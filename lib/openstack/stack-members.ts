@@ -10,6 +10,8 @@ export interface Member {
   physicalId: string;
   /** `retain` also covers an external resource. */
   policy: 'delete' | 'snapshot' | 'retain' | 'unknown';
+  /** How many resources its nested stack has, with those that Heat failed to make. */
+  size?: number;
 }
 
 export interface StackAddress {
@@ -32,7 +34,12 @@ async function policyOf(
   return word === 'delete' || word === 'snapshot' || word === 'retain' ? word : 'unknown';
 }
 
-async function membersOf(cloud: Cloud, path: StackAddress, prefix: string, depth: number): Promise<Member[]> {
+async function membersOf(
+  cloud: Cloud,
+  path: StackAddress,
+  prefix: string,
+  depth: number,
+): Promise<{ members: Member[]; size: number }> {
   if (depth > DEEPEST) throw new UserError(`Stack ${path.name} is nested more than ${DEEPEST} deep.`);
   const heat = cloud.orchestration;
   const [listing, template] = await Promise.all([
@@ -70,15 +77,18 @@ async function membersOf(cloud: Cloud, path: StackAddress, prefix: string, depth
       `${member.path}/`,
       depth + 1,
     );
-    return [member, ...nested.map((one) => (policy === 'retain' ? { ...one, policy } : one))];
+    return [
+      { ...member, size: nested.size },
+      ...nested.members.map((one) => (policy === 'retain' ? { ...one, policy } : one)),
+    ];
   });
-  return (await Promise.all(members)).flat();
+  return { members: (await Promise.all(members)).flat(), size: members.length };
 }
 
 /** Every resource of a stack, with what Heat will do to it. */
 export async function readMembers(cloud: Cloud, stack: StackAddress): Promise<Member[]> {
   try {
-    return await membersOf(cloud, { name: stack.name, id: stack.id }, '', 0);
+    return (await membersOf(cloud, { name: stack.name, id: stack.id }, '', 0)).members;
   } catch (error) {
     if (!(error instanceof CloudError)) throw error;
     throw new UserError(

@@ -12,8 +12,10 @@ export interface Instance {
   serverId: string | undefined;
   name: string;
   evidence: string;
-  /** From its Machine. With it, what the Machine API named after a server that has gone can be told. */
+  /** From its Machine. With it, what the Machine API named after the server can be told. */
   clusterId?: string | undefined;
+  /** The volumes that its server had at first. The server's own link settles what becomes of them. */
+  volumeIds?: readonly string[] | undefined;
   /** Only Heat may remove it. */
   heat?: { members: ReadonlySet<string>; update: Obstacle };
   /** Why it has to stay after all. It may be set during the run. */
@@ -31,9 +33,9 @@ export const isStampedFor = (resource: Resource, name: string): boolean =>
 
 type Evidence = Omit<Finding, 'resource' | 'part'>;
 
-/** What the Machine API made for a server that has gone: ports `<machine>-<suffix>`, and the volume `<machine>-root`. */
-function isOrphanOf(resource: Resource, { name, clusterId }: Instance): boolean {
-  if (!clusterId || !resource.name.startsWith(`${name}-`)) return false;
+/** What the Machine API made and no server has: ports `<machine>-<suffix>`, and the volume `<machine>-root`. */
+function isOrphanOf(resource: Resource, { name, clusterId, volumeIds }: Instance): boolean {
+  if (!clusterId || volumeIds?.includes(resource.id) || !resource.name.startsWith(`${name}-`)) return false;
   if (resource.kind === 'volume')
     return resource.description === `Root volume for ${name}` && resource.attachments.length === 0;
   const suffix = resource.name.slice(name.length + 1);
@@ -76,7 +78,7 @@ export function nodes(id: string, instances: readonly Instance[]): Owner {
         }
         if (stampedParts(resource).includes(part))
           return { verdict: 'stamped', reason: `stamped ${STAMP}=${nodeStamp(part)} before its link was cut` };
-        const orphan = !inventory.get('server', serverId) && isOrphanOf(resource, instance);
+        const orphan = !heat && isOrphanOf(resource, instance);
         return orphan ? { verdict: 'stamped', reason: `the Machine API made it for ${instance.name}` } : undefined;
       }
 

@@ -50,14 +50,17 @@ export class NodeFinisher implements Companion {
     private readonly site: Teardown | undefined,
     readonly patienceMs: number,
   ) {
-    for (const target of targets) this.live.set(target, { ...target, successor: undefined });
+    for (const target of targets) {
+      const holdsHost = !!target.host && isConsumedBy(target.host, target.machine);
+      this.live.set(target, { ...target, holdsHost, successor: undefined });
+    }
   }
 
   get left(): Outlook['left'] {
     const left = countLeft([]);
-    for (const [target, { host }] of this.live) {
+    for (const [target, { holdsHost }] of this.live) {
       if (this.pending.has(target) && !this.pending.get(target)) continue;
-      left[host && isConsumedBy(host, target.machine) ? 'deleting-instances' : 'deleting-nodes']++;
+      left[holdsHost ? 'deleting-instances' : 'deleting-nodes']++;
     }
     return left;
   }
@@ -112,8 +115,7 @@ export class NodeFinisher implements Companion {
     }
     const live = await read(target);
     this.live.set(target, live);
-    const { node, machine, host, successor } = live;
-    const holdsHost = !!host && isConsumedBy(host, target.machine);
+    const { node, machine, host, holdsHost, successor } = live;
     if (!node && !machine && !holdsHost && !successor) return undefined;
     if (target.withheld) return { why: target.withheld.why };
     if (!mayWrite) return { why: 'it is still there', cause: 'deleting' };

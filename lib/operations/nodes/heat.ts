@@ -12,17 +12,22 @@ const parameterIn = (value: unknown): string | undefined => {
   return typeof name === 'string' ? name : undefined;
 };
 
+/** Whether a part of a template reads this parameter. */
+const reads = (value: unknown, parameter: string): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (parameterIn(value) === parameter || Object.values(value).some((inner) => reads(inner, parameter)));
+
 /** The update that drops these very members of one top-level ResourceGroup. A lower count alone drops the last ones. */
 async function updateFor(cloud: Cloud, stack: Stack, members: Member[], leaving: Member[]): Promise<Obstacle> {
   const [group = ''] = leaving[0]!.path.split('/');
   const belongs = `it is ${leaving[0]!.path} of Heat stack ${stack.name}, so only Heat may remove it`;
-  const isGroup = members.some(({ path, type }) => path === group && type === 'OS::Heat::ResourceGroup');
+  const size = members.find(({ path, type }) => path === group && type === 'OS::Heat::ResourceGroup')?.size;
   const byHand = ['stack', 'update', '--existing', '--wait', '-t', 'TEMPLATE', stack.id];
-  if (!isGroup) return { why: `${belongs}: take it out of the template`, freeWith: byHand };
+  if (size === undefined) return { why: `${belongs}: take it out of the template`, freeWith: byHand };
 
   const indexes = [...new Set(leaving.map(({ path }) => path.split('/')[1]!))];
-  const count =
-    members.filter(({ path }) => path.startsWith(`${group}/`) && path.split('/').length === 2).length - indexes.length;
+  const count = size - indexes.length;
   const { data } = await cloud.orchestration.GET('/stacks/{name}/{id}/template', {
     params: { path: { name: stack.name, id: stack.id } },
   });
@@ -36,7 +41,13 @@ async function updateFor(cloud: Cloud, stack: Stack, members: Member[], leaving:
     parameterIn(properties.removal_policies?.[0]?.resource_list),
   ];
   const policy = JSON.stringify([{ resource_list: indexes }]);
-  if (!countParameter || !(policies ?? list)) {
+  // Another group that takes the same parameter would lose members too.
+  const isShared = (parameter: string | undefined): boolean =>
+    Object.entries(data?.resources ?? {}).some(
+      ([name, { type, properties: other }]) =>
+        !!parameter && name !== group && /(Group|Chain)$/.test(String(type)) && reads(other, parameter),
+    );
+  if (!countParameter || !(policies ?? list) || [countParameter, policies, list].some(isShared)) {
     return {
       why: `${belongs}: in its template, give ${group} count: ${count} and removal_policies: ${policy}`,
       freeWith: byHand,

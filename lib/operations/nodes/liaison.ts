@@ -1,6 +1,7 @@
 import { formatDuration } from '../../duration.js';
 import type { Liaison, Reclaiming } from '../../engine/liaison.js';
 import type { Cause, Halt } from '../../engine/outlook.js';
+import type { Teardown } from '../../engine/teardown.js';
 import { describe } from '../../kinds/resources.js';
 import { drain, type Blocker } from '../../kubernetes/drain.js';
 import { KubeError, type Kubectl } from '../../kubernetes/kubectl.js';
@@ -9,13 +10,18 @@ import {
   annotated,
   annotation,
   isDeprovisioned,
+  isReady,
   MACHINE_FINALIZER,
   machinePath,
   nodePath,
   SEEN_IN,
+  SERVER_ID,
   type Hook,
+  type Machine,
+  type Node,
 } from '../../kubernetes/objects.js';
 import { liveReader, Stillness, type Live } from './live.js';
+import { placeKey } from './refusals.js';
 import type { Target } from './targets.js';
 
 /** The Machine API looks again every 30 s. */
@@ -24,8 +30,6 @@ const GRACE_MS = 40_000;
 export interface ReclaimSettings {
   force: boolean;
   patienceMs: number;
-  /** The project and region, for the annotation that makes a later 404 a proof. */
-  place: string | undefined;
 }
 
 interface Wait {
@@ -34,8 +38,10 @@ interface Wait {
   blockers: Blocker[];
   /** We wait out of courtesy, and go on after this long with no change. */
   graceMs?: number;
-  /** What counts as a change, beyond `why`. */
-  detail?: string;
+  /** What counts as a change, if that is not `why`. */
+  standing?: string;
+  /** No waiting will help. */
+  hopeless?: boolean;
 }
 
 const hookBlockers = (hooks: Hook[] = [], stage: string): Blocker[] =>
@@ -53,7 +59,8 @@ const blockedBy = (blockers: Blocker[]): Wait => {
     cause: first.kind === 'pod' && !first.by?.length ? 'deleting' : 'in-use',
     why,
     blockers,
-    detail: String(blockers.length),
+    // A pod that is pinned to the node comes back under a new name, and that is no progress.
+    standing: `${blockers.length} ${first.kind === 'pod' ? 'pods' : why}`,
   };
 };
 
@@ -61,11 +68,15 @@ const blockedBy = (blockers: Blocker[]): Wait => {
 export class ClusterLiaison implements Liaison {
   private readonly stillness = new Stillness();
   private readonly drained = new Set<Target>();
+  private readonly secured = new Set<Target>();
   private readonly finished = new Set<Target>();
+  /** One round's stamping serves all its targets. */
+  private securing: Promise<string[]> | undefined;
 
   constructor(
     private readonly kubectl: Kubectl,
     private readonly targets: Target[],
+    private readonly site: Teardown | undefined,
     private readonly settings: ReclaimSettings,
   ) {}
 
@@ -81,27 +92,27 @@ export class ClusterLiaison implements Liaison {
     const waits: (Wait & { idleMs: number; limitMs: number })[] = [];
     const unfinished = this.targets.filter((one) => !this.finished.has(one));
     const read = liveReader(this.kubectl, unfinished.length);
+    this.securing = undefined;
     for (const target of unfinished) {
-      let hopeless = false;
       const wait = await read(target)
         .then((live) => this.advance(target, live))
         .catch((error: unknown): Wait => {
           if (!(error instanceof KubeError)) throw error;
-          hopeless = error.hopeless;
           return {
             cause: error.reason === 'Conflict' ? 'deleting' : 'api',
             why: `Kubernetes: ${error.message}`,
             blockers: [],
+            hopeless: error.hopeless,
           };
         });
-      const idleMs = wait ? this.stillness.note(target, `${wait.why} ${wait.detail}`) : 0;
+      const idleMs = wait ? this.stillness.note(target, wait.standing ?? wait.why) : 0;
       const limitMs = Math.min(wait?.graceMs ?? Infinity, patienceMs);
-      if (wait && !hopeless && idleMs < limitMs) {
+      if (wait && !wait.hopeless && idleMs < limitMs) {
         waits.push({ ...wait, why: `node ${target.name}: ${wait.why}`, idleMs, limitMs });
         continue;
       }
       this.finished.add(target);
-      if (wait && wait.graceMs === undefined) this.withhold(target, wait, hopeless);
+      if (wait && wait.graceMs === undefined) this.withhold(target, wait);
     }
 
     const [first] = waits.sort((one, other) => one.limitMs - one.idleMs - (other.limitMs - other.idleMs));
@@ -120,7 +131,7 @@ export class ClusterLiaison implements Liaison {
     };
   }
 
-  private withhold(target: Target, { why, blockers }: Wait, hopeless: boolean): void {
+  private withhold(target: Target, { why, blockers, hopeless }: Wait): void {
     const waited = hopeless ? '' : `no progress for ${formatDuration(this.settings.patienceMs)}: `;
     target.withheld = {
       why: `${waited}node ${target.name} ${why}${blockers.length > 0 ? '; --force skips the drain and the hooks' : ''}`,
@@ -129,22 +140,40 @@ export class ClusterLiaison implements Liaison {
     if (target.instance) target.instance.withheld = `node ${target.name} has not been let go`;
   }
 
+  /** The annotations that an object still lacks, and without which a later run could not prove that its server has gone. */
+  private notesFor({ server }: Target, object: Node | Machine): Record<string, string> | undefined {
+    if (!server || !this.site) return undefined;
+    const notes = { [SEEN_IN]: placeKey(this.site), ...(!object.spec?.providerID && { [SERVER_ID]: server.id }) };
+    return Object.entries(notes).some(([key, value]) => annotation(object, key) !== value) ? notes : undefined;
+  }
+
+  /** Stamps what has appeared during the drain, and says what is still unstamped. */
+  private async secureAgain(site: Teardown): Promise<string[]> {
+    await site.lookAgain();
+    await site.round({ phase: 'secure' });
+    const { unread } = site.observer.inventory;
+    return [...site.unsecured(), ...(['port', 'trunk'] as const).flatMap((kind) => unread.get(kind)?.reason ?? [])];
+  }
+
   private async advance(target: Target, live: Live): Promise<Wait | undefined> {
-    const { kubectl } = this;
-    const { force, place } = this.settings;
+    const { kubectl, site } = this;
+    const { force } = this.settings;
 
     let { node, machine } = live;
-    const seen: Record<string, string> = target.server && place ? { [SEEN_IN]: place } : {};
-    const isUnmarked = (object: typeof node | typeof machine): boolean =>
-      SEEN_IN in seen && annotation(object, SEEN_IN) !== place;
     const running = target.bareMetal
       ? !!target.host &&
         !isDeprovisioned(target.host) &&
         target.host.spec?.consumerRef?.name === target.machine?.metadata.name
       : !!target.server;
 
-    if (machine && isUnmarked(machine))
-      machine = await kubectl.replace(machinePath(machine.metadata), annotated(machine, seen));
+    // Its Machine's controller would delete the Node that we mean to leave.
+    if (machine && !machine.metadata.deletionTimestamp && !running && isReady(node) && !annotation(node, SEEN_IN)) {
+      const why = 'is Ready, though its instance has gone, so something is still running';
+      return { cause: 'in-use', why, blockers: [], hopeless: true };
+    }
+
+    const notes = machine && this.notesFor(target, machine);
+    if (machine && notes) machine = await kubectl.replace(machinePath(machine.metadata), annotated(machine, notes));
     const drains = !force && annotation(machine, 'machine.openshift.io/exclude-node-draining') === undefined;
     const { preDrain, preTerminate } = machine?.spec?.lifecycleHooks ?? {};
     if (machine && drains && preDrain?.length) {
@@ -153,9 +182,9 @@ export class ClusterLiaison implements Liaison {
       return blockedBy(hookBlockers(preDrain, 'preDrain'));
     }
     // A Node whose instance has gone runs nothing, and one that is Ready all the same is not ours to touch.
-    if (node && running && (!node.spec?.unschedulable || isUnmarked(node))) {
+    if (node && running && (!node.spec?.unschedulable || this.notesFor(target, node))) {
       node = await kubectl.replace(nodePath(node.metadata), {
-        ...annotated(node, seen),
+        ...annotated(node, this.notesFor(target, node) ?? {}),
         spec: { ...node.spec, unschedulable: true },
       });
     }
@@ -164,17 +193,22 @@ export class ClusterLiaison implements Liaison {
     this.drained.add(target);
     if (!machine) return undefined;
 
+    if (site && target.server && !this.secured.has(target)) {
+      const [first] = await (this.securing ??= this.secureAgain(site));
+      if (first) return { cause: 'deleting', why: `waits for stamps: ${first}`, blockers: [], standing: 'stamping' };
+      this.secured.add(target);
+    }
     await retire(kubectl, machine);
     if (!force && preTerminate?.length) return blockedBy(hookBlockers(preTerminate, 'preTerminate'));
     const began = Date.parse(target.machine!.metadata.deletionTimestamp ?? '');
     const graceMs = GRACE_MS - (began ? Math.max(0, Date.now() - began) : 0);
     if (force || graceMs <= 0 || !machine.metadata.finalizers?.includes(MACHINE_FINALIZER)) return undefined;
-    const detail = JSON.stringify([
+    const standing = JSON.stringify([
       machine.status?.phase,
       machine.status?.conditions?.map(({ type, status }) => type + status),
       !node,
       live.host?.status?.provisioning?.state,
     ]);
-    return { cause: 'deleting', why: "the cluster's own controllers have their turn", blockers: [], graceMs, detail };
+    return { cause: 'deleting', why: "the cluster's own controllers have their turn", blockers: [], graceMs, standing };
   }
 }

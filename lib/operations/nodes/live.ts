@@ -2,6 +2,7 @@ import type { Kubectl } from '../../kubernetes/kubectl.js';
 import {
   fullName,
   hostPath,
+  isConsumedBy,
   LISTS,
   machinePath,
   nodePath,
@@ -16,6 +17,8 @@ export interface Live {
   node: Node | undefined;
   machine: Machine | undefined;
   host: Host | undefined;
+  /** A host names its consumer without a uid, so a newer Machine of the same name may be the one that has it. */
+  holdsHost: boolean;
   /** A newer Node has the same name, so a kubelet has registered again. */
   successor: Node | undefined;
 }
@@ -52,6 +55,7 @@ export function liveReader(kubectl: Kubectl, count: number): (target: Target) =>
       node: same(node, target.node),
       machine: same(machine, target.machine),
       host,
+      holdsHost: !!host && isConsumedBy(host, target.machine) && machine === same(machine, target.machine),
       successor: same(node, target.node) ? undefined : node,
     };
   };

@@ -2,9 +2,9 @@ import type { Teardown } from '../../engine/teardown.js';
 import { denied, type Access } from '../../kubernetes/access.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import { DELETE_FIRST, setOf } from '../../kubernetes/machines.js';
-import { annotation, fullName, isConsumedBy, SEEN_IN, serverIdOf } from '../../kubernetes/objects.js';
+import { annotation, fullName, isConsumedBy, SEEN_IN, serverIdOf, type Machine } from '../../kubernetes/objects.js';
 import { stampedParts } from '../../owners/node.js';
-import type { ClusterObjects, Target } from './targets.js';
+import { NODES_MACHINE, type ClusterObjects, type Target } from './targets.js';
 
 export const placeKey = ({ cloud }: Teardown): string => `${cloud.projectId}/${cloud.session.region ?? ''}`;
 
@@ -27,6 +27,15 @@ export function unprovable(target: Target, cluster: ClusterObjects, site: Teardo
     : `Project ${project.name}, region ${region}, shows neither the server of ${name} nor any other of this cluster's. Are these the cluster's credentials?`;
 }
 
+/** An API server that is starting answers 404 for a whole type, which says nothing of the objects. */
+export function unserved({ name, node, bareMetal }: Target, cluster: ClusterObjects): string | undefined {
+  const needed = [...(bareMetal ? ['BareMetalHosts'] : []), ...(annotation(node, NODES_MACHINE) ? ['Machines'] : [])];
+  const type = needed.find((one) => cluster.unserved.includes(one));
+  return type && `The cluster does not serve ${type} now, though ${name} refers to one. Try again when it does.`;
+}
+
+const deletionMarkOn = (machine: Machine): string | undefined => DELETE_FIRST.find((key) => annotation(machine, key));
+
 /** Lowering a set removes whichever Machines are marked to go first. */
 export function rivalForDeletion({ machine }: Target, targets: Target[], cluster: ClusterObjects): string | undefined {
   const set = machine && !machine.metadata.deletionTimestamp ? setOf(machine) : undefined;
@@ -35,12 +44,12 @@ export function rivalForDeletion({ machine }: Target, targets: Target[], cluster
       set &&
       setOf(other)?.uid === set.uid &&
       !other.metadata.deletionTimestamp &&
-      annotation(other, DELETE_FIRST) &&
+      deletionMarkOn(other) &&
       !targets.some((one) => one.machine === other),
   );
   return (
     rival &&
-    `Machine ${fullName(rival)} has the annotation ${DELETE_FIRST}, so lowering MachineSet ${set!.name} could remove it too.`
+    `Machine ${fullName(rival)} has the annotation ${deletionMarkOn(rival)}, so lowering MachineSet ${set!.name} could remove it too.`
   );
 }
 
@@ -54,7 +63,7 @@ function accessFor({ node, machine, host }: Target, force: boolean): Access[] {
   if (machine)
     needs.push(...['get', 'update', 'delete'].map((verb) => ({ verb, group, resource: 'machines', namespace })));
   if (machine && setOf(machine) && !machine.metadata.deletionTimestamp)
-    needs.push({ verb: 'update', group, resource: 'machinesets', namespace });
+    needs.push(...['get', 'update'].map((verb) => ({ verb, group, resource: 'machinesets', namespace })));
   if (host && isConsumedBy(host, machine))
     needs.push({ verb: 'update', group: 'metal3.io', resource: 'baremetalhosts', namespace: host.metadata.namespace });
   return needs;

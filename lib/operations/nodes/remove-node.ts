@@ -18,7 +18,7 @@ import type { Planner, Planning } from '../planning.js';
 import { NodeFinisher } from './finisher.js';
 import { findStacks } from './heat.js';
 import { ClusterLiaison } from './liaison.js';
-import { forbidden, placeKey, rivalForDeletion, unprovable } from './refusals.js';
+import { forbidden, rivalForDeletion, unprovable, unserved } from './refusals.js';
 import { findInCluster, isControlPlane, targetOf, withServer, type ClusterObjects, type Target } from './targets.js';
 
 export interface NodeRemoval {
@@ -30,15 +30,22 @@ export interface NodeRemoval {
   controlPlane: boolean;
 }
 
-const NO_CLUSTER: ClusterObjects = { nodes: [], machines: [], hosts: [] };
+const NO_CLUSTER: ClusterObjects = { nodes: [], machines: [], hosts: [], unserved: [] };
 
 async function readCluster(kubectl: Kubectl): Promise<ClusterObjects> {
+  const lacking: string[] = [];
+  const listOf = <T>(type: string, path: string): Promise<T[]> =>
+    kubectl.list<T>(path).catch((error: unknown) => {
+      if (!(error instanceof KubeError) || error.reason !== 'NotFound') throw error;
+      lacking.push(type);
+      return [];
+    });
   const [nodeList, machines, hosts] = await Promise.all([
     kubectl.list<Node>(LISTS.nodes),
-    kubectl.listIfServed<Machine>(LISTS.machines),
-    kubectl.listIfServed<Host>(LISTS.hosts),
+    listOf<Machine>('Machines', LISTS.machines),
+    listOf<Host>('BareMetalHosts', LISTS.hosts),
   ]);
-  return { nodes: nodeList, machines, hosts };
+  return { nodes: nodeList, machines, hosts, unserved: lacking };
 }
 
 function instanceOf({ name, server, serverId, machine, node }: Target): Instance {
@@ -47,7 +54,8 @@ function instanceOf({ name, server, serverId, machine, node }: Target): Instance
     : node?.spec?.providerID && `Node ${fullName(node)}`;
   const evidence = named ? `the providerID of ${named} names it` : 'it has the whole name or id that was given';
   const clusterId = machine?.metadata.labels?.['machine.openshift.io/cluster-api-cluster'];
-  return { part: serverId ?? name, serverId, name: server?.name ?? name, evidence, clusterId };
+  const volumeIds = server?.volumes.map(({ id }) => id);
+  return { part: serverId ?? name, serverId, name: server?.name ?? name, evidence, clusterId, volumeIds };
 }
 
 /** With no server and no cluster object, only an earlier run's stamps can still be found. */
@@ -119,7 +127,11 @@ async function plan(planning: Planning, kubectl: Kubectl | undefined, removal: N
         : [],
     ),
     ...targets.flatMap(
-      (target) => (site && unprovable(target, cluster, site)) ?? rivalForDeletion(target, targets, cluster) ?? [],
+      (target) =>
+        unserved(target, cluster) ??
+        (site && unprovable(target, cluster, site)) ??
+        rivalForDeletion(target, targets, cluster) ??
+        [],
     ),
     ...(site ? wouldTake([site], doomed) : []).map((objection) => `The cluster would delete ${objection}.`),
     ...objects.flatMap(({ kind, id: uid, name, action }) =>
@@ -145,10 +157,7 @@ async function plan(planning: Planning, kubectl: Kubectl | undefined, removal: N
     },
     sites: site ? [site] : [],
     kubernetes: kubectl?.place,
-    liaison:
-      kubectl &&
-      finisher &&
-      new ClusterLiaison(kubectl, inCluster, { force, patienceMs, place: site && placeKey(site) }),
+    liaison: kubectl && finisher && new ClusterLiaison(kubectl, inCluster, site, { force, patienceMs }),
     companion: finisher,
     refusals,
     notes,

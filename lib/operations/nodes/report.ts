@@ -46,9 +46,10 @@ export function reportTarget(
   };
 
   const lines: ReportedResource[] = [];
-  if (host && isConsumedBy(host, machine)) {
+  const hasNamesake = !!live.host && isConsumedBy(live.host, machine) && !live.holdsHost;
+  if (host && isConsumedBy(host, machine) && !hasNamesake) {
     const reason = 'its operator deprovisions it; the host object stays';
-    lines.push(line('bare-metal-host', host, 'release', reason, !!live.host && isConsumedBy(live.host, machine)));
+    lines.push(line('bare-metal-host', host, 'release', reason, live.holdsHost));
   } else if (host) {
     const consumer = (live.host ?? host).spec?.consumerRef?.name;
     lines.push(

@@ -17,6 +17,8 @@ export interface ClusterObjects {
   nodes: Node[];
   machines: Machine[];
   hosts: Host[];
+  /** The types whose list answered 404. */
+  unserved: string[];
 }
 
 /** One node in all its guises, as it was when the plan was made. Any of them may be missing. */
@@ -34,7 +36,7 @@ export interface Target {
   withheld?: { why: string; blockers: Blocker[] };
 }
 
-const NODES_MACHINE = 'machine.openshift.io/machine';
+export const NODES_MACHINE = 'machine.openshift.io/machine';
 
 /** Whether a Node is this Machine's. A name is reused, so any reference that disagrees counts against it. */
 export function belongsTo(node: Node, machine: Machine): boolean {

@@ -1,0 +1,178 @@
+import test from 'ava';
+import { FINALIZER } from '../support/kube-scene.js';
+import { entryFor, idsIn, outcomeFor } from '../support/scene.js';
+import { createStack } from '../support/stack-scene.js';
+import { nodeWorld } from './node-world.js';
+import { adopted } from './stack-world.js';
+
+const OLD_MARK = 'machine.openshift.io/cluster-api-delete-machine';
+const OF_CLUSTER = { labels: { 'machine.openshift.io/cluster-api-cluster': 'ocp' } };
+const providerOf = (server: string) => `openstack:///${server}`;
+
+async function addWorker(tenant, name = 'worker') {
+  const port = await tenant.port({ name: 'parent' });
+  const trunk = await tenant.trunk(port, { subports: [await tenant.port()] });
+  return { port, trunk, server: await tenant.server({ name, ports: [port] }) };
+}
+
+test.serial('a host type that is not served is no proof that the host has gone', async (t) => {
+  const { kube, cluster, remove } = await nodeWorld(t);
+  await kube.addMetal('metal', { deleting: true, consumer: 'metal' });
+  cluster.unserved.push('baremetalhosts');
+  for (const names of [[], ['metal']]) t.regex((await remove(names)).refusals.join(), /does not serve BareMetalHosts/);
+  t.deepEqual(cluster.writes, []);
+});
+
+test.serial("a Machine type that is not served is no proof that a Node's Machine has gone", async (t) => {
+  const { tenant, kube, cluster, remove, writes } = await nodeWorld(t);
+  await kube.addMachine('worker', providerOf(await tenant.server()));
+  cluster.unserved.push('machines');
+  t.regex((await remove(['worker'])).refusals.join(), /does not serve Machines/);
+  t.deepEqual([cluster.writes, writes()], [[], []]);
+});
+
+test.serial('a host that a new Machine of the same name has taken is left alone', async (t) => {
+  const { kube, cluster, remove } = await nodeWorld(t);
+  await kube.addMetal('metal', { consumer: 'metal' });
+  const host = await kube.get('host', 'metal');
+  cluster.afterWrite = (write) =>
+    /^delete .*machines/.test(write) && kube.create('machine', 'metal', { metadata: { finalizers: [FINALIZER] } });
+  const report = await remove(['metal']);
+  t.deepEqual(await kube.get('host', 'metal'), host);
+  t.deepEqual([report.outcome, outcomeFor(report, host.metadata.uid)], ['done', 'keep done']);
+});
+
+test.serial('an older Machine API is told which Machine goes, and its mark on another refuses the run', async (t) => {
+  const { tenant, kube, cluster, remove } = await nodeWorld(t);
+  const set = await kube.create('set', 'workers', { spec: { replicas: 2 } });
+  await kube.addMachine('worker', providerOf(await tenant.server()), { set });
+  await kube.addMachine('rival', undefined, { set, metadata: { annotations: { [OLD_MARK]: 'true' } } });
+  t.regex((await remove(['worker'], { dryRun: true })).refusals.join(), /default\/rival has the annotation/);
+
+  await kube.patch('machine', 'rival', { metadata: { annotations: {} } });
+  let marks;
+  cluster.afterWrite = async (write) => {
+    if (write.includes('machinesets')) marks = (await kube.get('machine', 'worker')).metadata.annotations;
+  };
+  t.is((await remove(['worker'])).outcome, 'done');
+  t.like(marks, { [OLD_MARK]: 'true', 'machine.openshift.io/delete-machine': 'true' });
+});
+
+test.serial('a root volume that the plan keeps is not taken for an orphan once its server has gone', async (t) => {
+  const { tenant, kube, remove } = await nodeWorld(t);
+  const server = await tenant.server({ name: 'worker' });
+  const volume = await tenant.create('volume', { name: 'worker-root', description: 'Root volume for worker', size: 1 });
+  await tenant.untilStatus('volume', volume, 'available');
+  await tenant.attach(server, volume);
+  await kube.addMachine('worker', providerOf(server), { metadata: OF_CLUSTER });
+  t.is(outcomeFor(await remove(['worker'], { dryRun: true }), volume), 'keep planned');
+  t.is((await remove(['worker'])).outcome, 'done');
+  t.truthy(await tenant.get('volume', volume));
+});
+
+test.serial('the plan shows the port that a failed build never bound', async (t) => {
+  const { tenant, kube, remove } = await nodeWorld(t);
+  const port = await tenant.port({ name: 'worker-0', tags: ['openshiftClusterID=ocp'] });
+  const server = await tenant.server({ name: 'worker', state: 'ERROR' });
+  await kube.addMachine('worker', providerOf(server), { metadata: OF_CLUSTER });
+  t.is(outcomeFor(await remove(['worker'], { dryRun: true }), port), 'delete planned');
+  t.is(outcomeFor(await remove(['worker']), port), 'delete done');
+});
+
+for (const kind of ['Node', 'Machine']) {
+  for (const handle of ['name', 'server id']) {
+    test.serial(`a killed run on a ${kind} with no providerID is finished by its ${handle}`, async (t) => {
+      const { tenant, kube, sandbox, clock, remove } = await nodeWorld(t);
+      const before = await idsIn(tenant);
+      const { server } = await addWorker(tenant);
+      await kube[`add${kind}`]('worker', undefined);
+      const killed = new AbortController();
+      const stop = sandbox.intercept(({ method }, proceed) =>
+        method === 'DELETE' ? proceed().finally(() => killed.abort()) : undefined,
+      );
+      t.is((await remove(['worker'], { signal: killed.signal })).outcome, 'interrupted');
+      stop();
+      clock.tick(60_000);
+      t.is((await remove([handle === 'name' ? 'worker' : server])).outcome, 'done');
+      t.deepEqual([await idsIn(tenant), await kube.has('worker')], [before, []]);
+    });
+  }
+}
+
+test.serial('a subport that appears during the drain is stamped before the cluster cuts its link', async (t) => {
+  const { tenant, kube, cluster, clock, remove } = await nodeWorld(t);
+  const before = await idsIn(tenant);
+  const { server, trunk } = await addWorker(tenant);
+  await kube.addMachine('worker', providerOf(server));
+  await kube.addPod('web', 'worker');
+  cluster.afterWrite = async (write) => {
+    if (write.startsWith('evict')) {
+      const sub_ports = [{ port_id: await tenant.port(), segmentation_type: 'vlan', segmentation_id: 9 }];
+      await tenant.must('network', 'PUT', `/v2.0/trunks/${trunk}/add_subports`, { sub_ports });
+    } else if (/^delete .*machines/.test(write)) {
+      await tenant.delete('server', server);
+      clock.tick(30_000);
+      await tenant.delete('trunk', trunk);
+    }
+  };
+  t.deepEqual([(await remove(['worker'])).outcome, await idsIn(tenant)], ['done', before]);
+});
+
+test.serial('a Ready Node whose instance had gone keeps its Machine and its set', async (t) => {
+  const { tenant, kube, cluster, remove } = await nodeWorld(t);
+  const set = await kube.create('set', 'workers', { spec: { replicas: 2 } });
+  await kube.addMachine('other', providerOf(await tenant.server()), { set });
+  await kube.addMachine('worker', providerOf('00000000-0000-4000-8000-000000000000'), { set, node: { ready: true } });
+  const report = await remove(['worker']);
+  t.deepEqual([report.outcome, cluster.writes], ['stuck', []]);
+  t.regex(report.resources[0].reason, /is Ready/);
+});
+
+test.serial('a pod that comes back after each eviction uses up the patience, and is named', async (t) => {
+  const { tenant, kube, cluster, remove } = await nodeWorld(t);
+  await kube.addNode('worker', providerOf(await tenant.server()));
+  let made = 0;
+  await kube.addPod('pinned-0', 'worker');
+  cluster.afterWrite = (write) => write.startsWith('evict') && made < 100 && kube.addPod(`pinned-${++made}`, 'worker');
+  const { outcome, reason } = await remove(['worker']);
+  t.is(outcome, 'stuck');
+  t.regex(reason, /still runs pod "default\/pinned-/);
+});
+
+test.serial('a MachineSet that may not be read is refused before the drain', async (t) => {
+  const { tenant, kube, cluster, remove } = await nodeWorld(t);
+  const set = await kube.create('set', 'workers', { spec: { replicas: 2 } });
+  await kube.addMachine('worker', providerOf(await tenant.server()), { set });
+  cluster.forbidden.push('get machinesets');
+  t.regex((await remove(['worker'])).refusals.join(), /forbidden \(403\) to get machinesets/);
+});
+
+const groupOf = (resources: object) => ({
+  type: 'OS::Heat::ResourceGroup',
+  properties: { count: { get_param: 'count' }, removal_policies: { get_param: 'leaving' } },
+  nested: { resources },
+});
+
+test.serial("the stack update counts a member that Heat failed to make, or it would drop another's", async (t) => {
+  const { tenant, remove } = await nodeWorld(t);
+  const [leaving, staying] = [await tenant.server(), await tenant.server()];
+  const nodes = groupOf([{ type: 'OS::Nova::Server' }, ...[leaving, staying].map((id) => adopted('Nova::Server', id))]);
+  await createStack(tenant, 'one', { template: { resources: { nodes } } });
+  t.regex(entryFor(await remove([leaving]), leaving).freeWith[0], /count=2 /);
+});
+
+test.serial('the stack update does not lower a count that another group shares', async (t) => {
+  const { tenant, remove } = await nodeWorld(t);
+  const server = await tenant.server();
+  const resources = {
+    nodes: groupOf([adopted('Nova::Server', server)]),
+    disks: groupOf([adopted('Cinder::Volume', await tenant.volume())]),
+  };
+  await createStack(tenant, 'one', { template: { resources } });
+  t.like(
+    entryFor(await remove([server]), server)
+      .freeWith[0].split(' ')
+      .slice(-3),
+    ['-t', 'TEMPLATE'],
+  );
+});
