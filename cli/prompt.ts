@@ -1,17 +1,31 @@
 import { createInterface } from 'node:readline';
 import { printable } from '../lib/text.js';
 
+const LONGEST_ANSWER_KIB = 64;
+
 /** Asks on standard error. Only `y`, `yes` or the target's name agrees: anything else, or no input, does not. */
 export async function ask(question: string, names: string[], signal: AbortSignal): Promise<boolean> {
   process.stderr.write(`${printable(question)} [y/N] `);
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  let size = 0;
+  const isTooLong = (): boolean => size > LONGEST_ANSWER_KIB * 1024;
   const answer = await new Promise<string | undefined>((resolve) => {
+    // readline would gather a line with no end until memory ran out.
+    process.stdin.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (isTooLong()) resolve(undefined);
+    });
     lines.once('line', resolve).once('close', () => resolve(undefined));
   });
   lines.close();
   // An open pipe would keep the process alive after the run.
   process.stdin.destroy();
   if (answer === undefined || !process.stdin.isTTY) process.stderr.write('\n');
+  if (answer === undefined && isTooLong()) {
+    process.stderr.write(
+      `Standard input has no line ending in its first ${LONGEST_ANSWER_KIB} KiB, which counts as no.\n`,
+    );
+  }
   return ['y', 'yes', ...names.map((name) => name.toLowerCase())].includes(answer?.trim().toLowerCase() ?? '');
 }
 

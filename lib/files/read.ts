@@ -1,7 +1,8 @@
-import { createReadStream } from 'node:fs';
+import { open, stat, type FileHandle } from 'node:fs/promises';
 import { messageOf, UserError } from '../errors.js';
 
-const MIB = 1024 * 1024;
+export const MIB = 1024 * 1024;
+const WRITER_WAIT_MS = 5000;
 
 const readFaults: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -10,14 +11,32 @@ const readFaults: Record<string, string> = {
   EISDIR: 'it is a directory',
 };
 
+/** Opening a named pipe waits for a writer. Once there is one it may take its time, as to ask for a passphrase. */
+async function openPipe(path: string): Promise<FileHandle> {
+  const opening = open(path);
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), WRITER_WAIT_MS)));
+  const file = await Promise.race([opening, late]).finally(() => clearTimeout(timer));
+  if (file) return file;
+  // The pending open would keep the process alive, and only a writer ends it.
+  const writer = await open(path, 'r+').catch(() => undefined);
+  void opening.then((reader) => Promise.all([reader.close(), writer?.close()])).catch(() => undefined);
+  throw new Error(`it is a pipe that nothing has opened for writing in ${WRITER_WAIT_MS / 1000} s`);
+}
+
 /** Reads as a stream, since a pipe such as `<(pass show clouds)` has no size to check beforehand. */
 export async function readLimited(path: string, what: string, limitMib: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
+  const check = (bytes: number): void => {
+    if (bytes > limitMib * MIB) throw new Error(`it is larger than ${limitMib} MiB`);
+  };
   try {
-    for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > limitMib * MIB) throw new Error(`it is larger than ${limitMib} MiB`);
+    const found = await stat(path);
+    if (found.isFile()) check(found.size);
+    const file = await (found.isFIFO() ? openPipe(path) : open(path));
+    for await (const chunk of file.createReadStream() as AsyncIterable<Buffer>) {
+      check((size += chunk.length));
       chunks.push(chunk);
     }
   } catch (error) {

@@ -1,25 +1,14 @@
-import { isAlias, isMap, isScalar, LineCounter, parseDocument, type ErrorCode, type ParsedNode } from 'yaml';
+import { isAlias, isMap, isScalar, LineCounter, type ParsedNode } from 'yaml';
 import { UserError } from '../errors.js';
+import { MAX_DEPTH, TOO_DEEP } from './json.js';
 import { asMapping, isMapping, type Mapping, type Value } from './values.js';
+import { readDocument } from './yaml-document.js';
 
 const MAX_VALUES = 200_000;
 const NULL = /^(|~|null|Null|NULL)$/;
 const TRUE = /^(true|True|TRUE|yes|Yes|YES|on|On|ON)$/;
 const FALSE = /^(false|False|FALSE|no|No|NO|off|Off|OFF)$/;
 const STANDARD_TAG = /^tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge|timestamp)$/;
-
-// The parser's own messages quote the source, which may be a password.
-const causes: Partial<Record<ErrorCode, string>> = {
-  BAD_DQ_ESCAPE: 'a backslash in double quotes starts no known escape; use single quotes',
-  BAD_INDENT: 'the indentation is wrong, or a bracket is not closed',
-  BAD_SCALAR_START: 'a value that starts with this character needs quotes',
-  BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
-  MISSING_CHAR: 'a closing quote, a colon or a comma is missing, or the indentation is wrong',
-  MULTILINE_IMPLICIT_KEY: 'a key is not followed by a colon and an ordinary space',
-  MULTIPLE_DOCS: 'a second document starts here',
-  RESOURCE_EXHAUSTION: 'it is nested too deeply',
-  TAB_AS_INDENT: 'a tab is used to indent',
-};
 
 /** Reads YAML or JSON by PyYAML's rules for nulls, merge keys and repeated keys (the last wins, unless refused). */
 export function parseYaml(path: string, text: string, { refuseRepeats = false } = {}): Mapping {
@@ -29,7 +18,15 @@ export function parseYaml(path: string, text: string, { refuseRepeats = false } 
     return new UserError(`${path} is malformed at line ${line}, column ${col}: ${cause}.`);
   };
   const anchors = new Map<string, { value: Value; size: number }>();
-  let size = 0;
+  const heights = new Map<Value, number>();
+  let [size, merged] = [0, 0];
+
+  /** Aliases can stack a value higher than the text nests. */
+  function measure(value: Value[] | Mapping, offset: number): void {
+    const height = 1 + [...value.values()].reduce((most, inner) => Math.max(most, heights.get(inner) ?? 0), 0);
+    if (height > MAX_DEPTH) throw malformed(offset, TOO_DEEP);
+    heights.set(value, height);
+  }
 
   function convert(node: ParsedNode | null): Value {
     if (!node) return null;
@@ -51,6 +48,7 @@ export function parseYaml(path: string, text: string, { refuseRepeats = false } 
       value = bare && NULL.test(node.source) ? null : node.source;
     } else {
       value = isMap(node) ? convertPairs(node.items) : node.items.map(convert);
+      measure(value, offset);
     }
     if (node.anchor) anchors.set(node.anchor, { value, size: size - before });
     return value;
@@ -67,7 +65,11 @@ export function parseYaml(path: string, text: string, { refuseRepeats = false } 
       if (key === '<<') {
         const sources = Array.isArray(value) ? value.toReversed() : [value];
         if (!sources.every(isMapping)) throw malformed(pair.key.range[0], 'only mappings can be merged with <<');
-        inherited.push(...sources);
+        for (const source of sources) {
+          merged += source.size;
+          inherited.push(source);
+        }
+        if (merged > MAX_VALUES) throw malformed(pair.key.range[0], `it merges more than ${MAX_VALUES} values`);
       } else if (/^(verify|insecure)$/.test(key) && typeof value === 'string' && !isQuoted(pair.value)) {
         own.set(key, value.replace(TRUE, 'true').replace(FALSE, 'false'));
       } else {
@@ -77,15 +79,7 @@ export function parseYaml(path: string, text: string, { refuseRepeats = false } 
     return new Map([...inherited, own].flatMap((mapping) => [...mapping]));
   }
 
-  const options = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter } as const;
-  try {
-    const { errors, contents } = parseDocument(text, options);
-    const [error] = errors;
-    if (error) throw malformed(error.pos[0], causes[error.code] ?? 'this is not valid YAML or JSON');
-    return asMapping(convert(contents), path);
-  } catch (error) {
-    throw error instanceof RangeError ? new UserError(`${path} is malformed: it is nested too deeply.`) : error;
-  }
+  return asMapping(convert(readDocument(text, lineCounter, malformed)), path);
 }
 
 const isQuoted = (node: ParsedNode | null): boolean => isScalar(node) && node.type !== 'PLAIN';

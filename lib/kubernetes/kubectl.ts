@@ -3,14 +3,23 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import * as v from 'valibot';
 import { $ } from 'zx/core';
 import { UserError } from '../errors.js';
+import { MIB, parseJson } from '../files/index.js';
 
 export interface KubeChoice {
   kubeconfig?: string | undefined;
   context?: string | undefined;
   env: NodeJS.ProcessEnv;
   debug?: ((line: string) => void) | undefined;
+}
+
+interface Output {
+  ok: boolean;
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
 }
 
 /** A call that failed. `reason` is the API's own, such as `NotFound`, and absent if the API did not answer. */
@@ -31,13 +40,31 @@ export class KubeError extends Error {
 
 const MISSING_PROGRAM = 127;
 const PROCESSES = 4;
+const LARGEST_OUTPUT_MIB = 256;
 
-/** A program that ends before it reads its input breaks the pipe. Its exit code says why, so that is no crash. */
-const spawnTolerantly = ((...args: Parameters<typeof spawn>) => {
-  const child = spawn(...args);
-  child.stdin?.on('error', () => undefined);
-  return child;
-}) as typeof spawn;
+const Config = v.object({
+  contexts: v.nullish(v.array(v.object({ name: v.optional(v.string()) }))),
+  clusters: v.nullish(v.array(v.object({ cluster: v.object({ server: v.optional(v.string()) }) }))),
+});
+
+/** zx keeps all that a program prints, so one that prints too much is ended. */
+const spawnGuarded = (onFlood: () => void) =>
+  ((...args: Parameters<typeof spawn>) => {
+    const child = spawn(...args);
+    // A program that ends before it reads its input breaks the pipe. Its exit code says why, so that is no crash.
+    child.stdin?.on('error', () => undefined);
+    let size = 0;
+    for (const output of [child.stdout, child.stderr]) {
+      output?.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= LARGEST_OUTPUT_MIB * MIB) return;
+        onFlood();
+        output.destroy();
+        child.kill('SIGKILL');
+      });
+    }
+    return child;
+  }) as typeof spawn;
 
 export const hasKubeconfig = ({ kubeconfig, context, env }: KubeChoice): boolean =>
   kubeconfig !== undefined ||
@@ -67,10 +94,10 @@ export class Kubectl {
     if (result.exitCode === MISSING_PROGRAM)
       throw new UserError('There is a kubeconfig, but neither kubectl nor oc is on the PATH.');
     if (!result.ok) throw new UserError(`${kubectl.program} cannot read its configuration: ${lastLine(result.stderr)}`);
-    const config = JSON.parse(result.stdout) as {
-      contexts?: { name: string }[];
-      clusters?: { cluster: { server: string } }[];
-    };
+    const notAConfig = (cause: string): UserError =>
+      new UserError(`Cannot use what "${kubectl.program} config view" printed: ${cause}.`);
+    const config = parseJson(result.stdout, notAConfig);
+    if (!v.is(Config, config)) throw notAConfig('it is not a kubeconfig');
     const [context, server] = [config.contexts?.[0]?.name, config.clusters?.[0]?.cluster.server];
     if (!context || !server) throw new UserError('The kubeconfig has no current context. Give --context.');
     // From here on the context is fixed, whatever another terminal switches to.
@@ -137,14 +164,14 @@ export class Kubectl {
     const [, reason, message] = /^Error from server \((\w+)\): (.*)$/m.exec(stderr) ?? [];
     this.choice.debug?.(`${this.program} ${verb} ${path} ${ok ? 'ok' : (reason ?? 'failed')}`);
     if (!ok) throw new KubeError(message ?? lastLine(stderr), reason);
-    try {
-      return JSON.parse(stdout) as T;
-    } catch {
-      throw new KubeError(`the answer for ${path} is not JSON`, undefined);
-    }
+    const unusable = (cause: string): KubeError =>
+      new KubeError(`the answer for ${path} is unusable: ${cause}`, undefined);
+    const answer = parseJson(stdout, unusable);
+    if (typeof answer !== 'object' || answer === null) throw unusable('it is not an object');
+    return answer as T;
   }
 
-  private spawn(args: string[], input = '') {
+  private spawn(args: string[], input = ''): Promise<Output> {
     const { kubeconfig, env } = this.choice;
     const context = (this.place as Kubectl['place'] | undefined)?.context ?? this.choice.context;
     const flags = [...(kubeconfig ? [`--kubeconfig=${kubeconfig}`] : []), ...(context ? [`--context=${context}`] : [])];
@@ -158,7 +185,13 @@ export class Kubectl {
         signal: this.closed.signal,
         prefix: 'exec ',
       };
-      return await $({ ...options, timeout: '60s', spawn: spawnTolerantly })`${this.program} ${flags} ${args}`;
+      let flood: Output | undefined;
+      const guarded = spawnGuarded(() => {
+        const stderr = `${this.program} printed more than ${LARGEST_OUTPUT_MIB} MiB`;
+        flood = { ok: false, exitCode: null, stdout: '', stderr };
+      });
+      const output = await $({ ...options, timeout: '60s', spawn: guarded })`${this.program} ${flags} ${args}`;
+      return flood ?? output;
     });
   }
 }

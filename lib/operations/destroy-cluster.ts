@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { UserError } from '../errors.js';
-import { readTextFile } from '../files/index.js';
+import { parseJson, readTextFile } from '../files/index.js';
 import { isInfraId, openshiftCluster } from '../owners/openshift-cluster.js';
 import { byMarks } from './by-marks.js';
 import type { Planner } from './planning.js';
@@ -17,13 +17,10 @@ const Metadata = v.object({
 /** The cluster and the clouds.yaml entry that an install directory's metadata.json names. */
 export async function readInstallDirectory(directory: string): Promise<{ infraId: string; cloud: string | undefined }> {
   const path = join(directory, 'metadata.json');
-  const text = await readTextFile(path, 1, "the cluster's metadata");
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    throw new UserError(`${path} is ${text.trim() === '' ? 'empty' : 'not valid JSON'}. Give the infra id instead.`);
-  }
+  const json = parseJson(
+    await readTextFile(path, 1),
+    (cause) => new UserError(`Cannot use ${path}: ${cause}. Give the infra id instead.`),
+  );
   const parsed = v.safeParse(Metadata, json, { abortEarly: true });
   if (!parsed.success) {
     const key = v.getDotPath(parsed.issues[0]) ?? 'content';

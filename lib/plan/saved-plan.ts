@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Report } from '../engine/report.js';
 import { UserError } from '../errors.js';
-import { readTextFile } from '../files/index.js';
+import { parseJson, readTextFile } from '../files/index.js';
 import type { Action } from '../kinds/kind.js';
 
 const LARGEST_MIB = 256;
@@ -27,16 +27,7 @@ export interface SavedPlan {
 export async function readSavedPlan(path: string): Promise<SavedPlan> {
   const unusable = (cause: string): UserError =>
     new UserError(`${path} is not a saved plan: ${cause}. Make one with --dry-run --format json.`);
-  const text = await readTextFile(path, LARGEST_MIB, 'the plan');
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    // The parser's own message quotes the file, which could be any file.
-    const at = /position (\d+)/.exec(String(error))?.[1];
-    const line = at && ` at line ${text.slice(0, Number(at)).split('\n').length}`;
-    throw unusable(text.trim() === '' ? 'it is empty' : `it is not valid JSON${line ?? ''}`);
-  }
+  const json = parseJson(await readTextFile(path, LARGEST_MIB, `the plan ${path}`), unusable);
   const parsed = v.safeParse(Saved, json, { abortEarly: true });
   if (!parsed.success) {
     const [issue] = parsed.issues;

@@ -1,8 +1,10 @@
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as pause } from 'node:timers/promises';
+import { UserError } from '../errors.js';
+import { MIB } from '../files/index.js';
 import type { RunEvent } from './events.js';
-import { RecordParser } from './format.js';
+import { LARGEST_RECORD_MIB, RecordParser } from './format.js';
 import { writerLives } from './header.js';
 
 /** Polling, because change notices do not cross network file systems, and the writer's death sends none. */
@@ -28,9 +30,12 @@ export async function* followRun(path: string, signal: AbortSignal, pollMs = POL
   const seenOnce = new Set<string>();
 
   async function readMore(): Promise<RunEvent[]> {
+    // Opening a pipe a second time would wait for good.
+    if (!(await stat(path)).isFile()) throw new UserError(`${path} is not a file`);
     const file = await open(path);
     try {
       const { ino, size } = await file.stat();
+      if (size > LARGEST_RECORD_MIB * MIB) throw new UserError(`${path} is larger than ${LARGEST_RECORD_MIB} MiB`);
       // A long record is replaced by its digest, which repeats much of what has been read.
       if (ino !== place.inode || size < place.offset) [place, seenUntil] = [fromTheTop(path, ino), lastAt];
       const { buffer, bytesRead } = await file.read({

@@ -1,8 +1,13 @@
 import * as v from 'valibot';
 import { UserError } from '../errors.js';
+import { parseJson } from '../files/index.js';
 import type { RunEvent } from './events.js';
 import type { Header } from './header.js';
 import { FORMAT, VERSION } from './header.js';
+
+/** About the longest string that Node can hold. */
+export const LARGEST_RECORD_MIB = 500;
+const MAX_LINES = 1_000_000;
 
 const strings = v.array(v.string());
 const named = { kind: v.string(), id: v.string(), name: v.string() };
@@ -41,10 +46,12 @@ const EVENTS: Record<RunEvent['type'], v.GenericSchema> = {
   end: v.object({ report }),
 };
 
+// `trim` takes a byte order mark too.
+const parseLine = (line: string, refusal: (cause: string) => Error): unknown => parseJson(line.trim(), refusal);
+
 function jsonOf(line: string): unknown {
   try {
-    // `trim` takes a byte order mark too.
-    return JSON.parse(line.trim());
+    return parseLine(line, Error);
   } catch {
     return undefined;
   }
@@ -61,8 +68,11 @@ export class RecordParser {
 
   /** The events of the lines that this piece completes. */
   push(text: string): RunEvent[] {
-    const lines = (this.rest + text).split(/\r\n?|\n/);
+    const lines = (this.rest + text).split(/\r\n?|\n/, MAX_LINES + 2);
     this.rest = lines.pop()!;
+    if (this.lineNumber + lines.length > MAX_LINES) {
+      throw new UserError(`Cannot read ${this.path}: it has more than ${MAX_LINES} lines.`);
+    }
     return lines.flatMap((line) => this.parse(line));
   }
 
@@ -75,12 +85,11 @@ export class RecordParser {
   private parse(line: string): RunEvent[] {
     this.lineNumber++;
     if (line.trim() === '') return [];
-    const value = jsonOf(line);
     if (!this.header) {
-      this.header = this.headerOf(value, line);
+      this.header = this.headerOf(jsonOf(line), line);
       return [];
     }
-    if (value === undefined) throw this.damaged('it is not JSON');
+    const value = parseLine(line, (cause) => this.damaged(cause));
     const { type } = this.checked(ANY_EVENT, value);
     // A later release may add events without changing the version.
     if (!Object.hasOwn(EVENTS, type)) return [];

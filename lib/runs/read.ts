@@ -1,9 +1,10 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, UserError } from '../errors.js';
+import { readLimited } from '../files/index.js';
 import { recordPath, runIds, runsDirectory } from './directory.js';
 import type { RunEvent } from './events.js';
-import { RecordParser } from './format.js';
+import { LARGEST_RECORD_MIB, RecordParser } from './format.js';
 import { writerLives } from './header.js';
 
 const SHOWN_IDS = 5;
@@ -24,7 +25,9 @@ function unreadable(error: unknown): never {
 /** Gives nothing for a record that was cut off before its first event. */
 async function readRecord(path: string): Promise<Run | undefined> {
   const parser = new RecordParser(path);
-  const events = [...parser.push(await readFile(path, 'utf8').catch(unreadable)), ...parser.finish()];
+  // Not as strict text, since a killed run may have left half a character.
+  const text = (await readLimited(path, path, LARGEST_RECORD_MIB)).toString();
+  const events = [...parser.push(text), ...parser.finish()];
   const last = events.at(-1);
   if (!parser.header || !last) return undefined;
   const running = last.type !== 'end' && (await writerLives(parser.header, last.at));

@@ -46,7 +46,7 @@ test('a run is found as the latest, by id, by prefix or by path', async (t) => {
     t.is((await readRun(env, name)).id, older.id);
   await t.throwsAsync(readRun(env, '2'), { instanceOf: UserError, message: /fits 2 runs/ });
   await t.throwsAsync(readRun(env, 'nope'), { instanceOf: UserError, message: /The latest runs are/ });
-  await t.throwsAsync(readRun(env, './nope'), { instanceOf: UserError, message: /cannot be read/ });
+  await t.throwsAsync(readRun(env, './nope'), { instanceOf: UserError, message: /nope: there is no such file/ });
 });
 
 test('version 1 opens, also cut off or saved by an editor', async (t) => {
@@ -64,7 +64,7 @@ test('version 1 opens, also cut off or saved by an editor', async (t) => {
 test('other damage, and a newer version, are named', async (t) => {
   for (const [text, message] of [
     [lines(header({ version: 2 })), /format version 2.*Upgrade/],
-    [`${lines(header(), start())}{"ty\n${lines(end())}`, /line 3: it is not JSON/],
+    [`${lines(header(), start())}{"ty\n${lines(end())}`, /line 3: it is not valid JSON/],
     [lines(header(), start(), { type: 'end', at: 1 }), /line 3: "report" is missing/],
     [lines(header(), end()), /line 2: .*"start"/],
     ['hello', /not the record of a run/],

@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import type { RawData, WebSocket } from 'ws';
+import { parseJson } from '../../files/index.js';
 import { closedByUs, JujuError, unreachable } from './errors.js';
 
+export const LARGEST_MESSAGE_MIB = 100;
 const PING_EVERY_MS = 60_000;
 const PING_TIMEOUT_MS = 30_000;
 
@@ -18,6 +20,15 @@ export interface Request {
   method: string;
   params?: object | undefined;
 }
+
+const notAReply = (cause: string): JujuError =>
+  new JujuError(`The controller sent a message that is not a Juju reply: ${cause}`);
+
+/** A controller that says too much is still there, and 'unreachable' would be leave to go around it. */
+const failure = ({ code, message }: NodeJS.ErrnoException): JujuError =>
+  code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH' || code === 'WS_ERR_UNSUPPORTED_DATA_PAYLOAD_LENGTH'
+    ? new JujuError(`The controller sent a message that is larger than ${LARGEST_MESSAGE_MIB} MiB`)
+    : unreachable(`The connection to the controller failed: ${message}`);
 
 type Settle = (error: JujuError | undefined, response?: unknown) => void;
 
@@ -37,7 +48,7 @@ export class Connection {
     this.#signal = signal;
     this.#debug = debug;
     socket.on('message', (data) => this.#receive(data));
-    socket.on('error', ({ message }) => this.close(unreachable(`The connection to the controller failed: ${message}`)));
+    socket.on('error', (error) => this.close(failure(error)));
     socket.on('close', () => this.close(unreachable('The controller closed the connection')));
     signal.addEventListener('abort', this.#abort);
     if (signal.aborted) this.close();
@@ -90,9 +101,9 @@ export class Connection {
   #receive(data: RawData): void {
     let frame: v.InferOutput<typeof Frame>;
     try {
-      frame = v.parse(Frame, JSON.parse((data as Buffer).toString()));
-    } catch {
-      return this.close(new JujuError('The controller sent a message that is not a Juju reply'));
+      frame = v.parse(Frame, parseJson((data as Buffer).toString(), notAReply));
+    } catch (error) {
+      return this.close(error instanceof JujuError ? error : notAReply('it has the wrong fields'));
     }
     const { error, 'error-code': code } = frame;
     const refusal = error || code ? new JujuError(error || code || '', code) : undefined;

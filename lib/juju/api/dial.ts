@@ -1,5 +1,7 @@
 import type { ClientOptions, WebSocket } from 'ws';
 import { messageOf } from '../../errors.js';
+import { MIB } from '../../files/index.js';
+import { LARGEST_MESSAGE_MIB } from './connection.js';
 import { closedByUs, unreachable, type JujuError } from './errors.js';
 import type { ApiTarget } from './types.js';
 
@@ -61,7 +63,12 @@ export async function dial(
 
     function attempt(endpoint: string, [trust, ...fallbacks]: Trust[]): void {
       // Spelt out so that NODE_TLS_REJECT_UNAUTHORIZED cannot hand the password to a stranger.
-      const options: ClientOptions = { ...trust, rejectUnauthorized: true, followRedirects: false };
+      const options: ClientOptions = {
+        ...trust,
+        rejectUnauthorized: true,
+        followRedirects: false,
+        maxPayload: LARGEST_MESSAGE_MIB * MIB,
+      };
       try {
         const socket = new WebSocket(`wss://${endpoint}${path}`, options);
         sockets.add(socket);

@@ -141,7 +141,7 @@ export const Removals = v.object({ results: list(Removal) });
 
 /** The error names the place and not the value, since a reply can hold a cloud's password. */
 export function parseReply<Reply>(what: string, schema: v.GenericSchema<unknown, Reply>, response: unknown): Reply {
-  const parsed = v.safeParse(schema, response);
+  const parsed = v.safeParse(schema, response, { abortEarly: true });
   if (parsed.success) return parsed.output;
   throw malformed(what, `${v.getDotPath(parsed.issues[0]) ?? 'its body'} is missing or of the wrong kind`);
 }

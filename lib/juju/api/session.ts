@@ -36,7 +36,7 @@ export class Session {
   versionOf(facade: Facade): number {
     const [lowest, highest] = KNOWN[facade];
     const shared = this.offered(facade).filter((version) => version >= lowest && version <= highest);
-    if (shared.length > 0) return Math.max(...shared);
+    if (shared.length > 0) return Math.max(...new Set(shared));
     const offer = this.offered(facade).join(', ') || 'none';
     const message = `unmoor speaks versions ${lowest} to ${highest} of Juju's ${facade} API; this controller offers ${offer}`;
     throw new JujuError(message, '', 'unsupported');

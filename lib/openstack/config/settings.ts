@@ -1,6 +1,8 @@
 import { UserError } from '../../errors.js';
 import { asMapping, isMapping, type Mapping, type Value } from '../../files/values.js';
 
+const MAX_FILLED = 65_536;
+
 export function mergeDeep(base: Mapping, over: Mapping): Mapping {
   const merged = new Map(base);
   for (const [key, value] of over) {
@@ -63,9 +65,12 @@ export class Settings {
 
   /** Text with its `{region_name}` and the like filled in. Secrets are never filled in, since URLs are shown. */
   template(key: string): string | undefined {
+    let filled = 0;
     return this.text(key)?.replace(/\{(\w+)\}/g, (_, name: string) => {
       const value = /password|secret|token|passcode/.test(name) ? undefined : this.text(name);
       if (value === undefined) throw this.refusal(`${key} refers to {${name}}, which has no usable value.`);
+      filled += value.length;
+      if (filled > MAX_FILLED) throw this.refusal(`${key} expands by more than ${MAX_FILLED} characters.`);
       return value;
     });
   }

@@ -1,7 +1,7 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { readLimited } from '../../files/index.js';
+import { MIB, readLimited } from '../../files/index.js';
 import type { TlsSettings } from './cloud-config.js';
 import { resolvePath, type Place } from './files.js';
 import type { Settings } from './settings.js';
@@ -14,14 +14,25 @@ const SYSTEM_STORES = [
   'ssl/cert.pem',
 ];
 
+const LARGEST_MIB = 8;
+
 const readPem = async (path: string, key: string): Promise<string> =>
-  (await readLimited(path, `${path} (named by ${key})`, 8)).toString();
+  (await readLimited(path, `${path} (named by ${key})`, LARGEST_MIB)).toString();
 
 /** A bundle, or a directory prepared by `openssl rehash`. */
 async function readAuthorities(settings: Settings, path: string, key: string): Promise<string> {
   const entries = await readdir(path).catch(() => undefined);
   const paths = entries?.filter((name) => /^[\da-f]{8}\.\d+$/.test(name)).map((name) => join(path, name)) ?? [path];
-  const pem = (await Promise.all(paths.map((file) => readPem(file, key)))).join('\n');
+  const parts: string[] = [];
+  let size = 0;
+  for (const file of paths) {
+    const part = await readPem(file, key);
+    size += part.length;
+    if (size > LARGEST_MIB * MIB)
+      throw settings.refusal(`${path} (named by ${key}) holds more than ${LARGEST_MIB} MiB.`);
+    parts.push(part);
+  }
+  const pem = parts.join('\n');
   if (!/-----BEGIN (TRUSTED |X509 )?CERTIFICATE-----/.test(pem)) {
     throw settings.refusal(`${path} (named by ${key}) holds no PEM certificate.`);
   }
@@ -30,7 +41,7 @@ async function readAuthorities(settings: Settings, path: string, key: string): P
 
 export async function readSystemTrust(etc: string): Promise<TlsSettings> {
   for (const store of SYSTEM_STORES) {
-    const systemCa = await readFile(join(etc, store), 'utf8').catch(() => undefined);
+    const systemCa = await readPem(join(etc, store), 'the system').catch(() => undefined);
     if (systemCa) return { systemCa };
   }
   return {};
