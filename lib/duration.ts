@@ -9,7 +9,8 @@ export function parseDuration(text: string): number | undefined {
   if (text === '0') return 0;
   const terms = [...text.matchAll(TERM)];
   if (text === '' || terms.map(([term]) => term).join('') !== text) return undefined;
-  return terms.reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit!]!, 0);
+  const ms = terms.reduce((sum, [, amount, unit]) => sum + Number(amount) * UNITS[unit!]!, 0);
+  return Number.isFinite(ms) ? ms : undefined;
 }
 
 export function formatDuration(ms: number): string {

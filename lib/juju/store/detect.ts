@@ -25,8 +25,8 @@ const VARIABLES = {
 function parseNovarc(text: string): NodeJS.ProcessEnv {
   const variables: NodeJS.ProcessEnv = {};
   for (const line of text.split('\n')) {
-    const [, name, value = ''] = /^\s*(?:export\s+)?(\w+)\s*=\s*(.*)$/i.exec(line) ?? [];
-    if (name) variables[name] = /^(["'])(.*?)\1\s*(#.*)?$/.exec(value)?.[2] ?? value.replace(/\s+#.*/, '').trim();
+    const [, name, value = ''] = /^\s*(?:export\s+)?(\w+)\s*=\s*(.*)$/is.exec(line) ?? [];
+    if (name) variables[name] = /^(["'])(.*?)\1\s*(#.*)?$/s.exec(value)?.[2] ?? value.replace(/\s#.*/s, '').trim();
   }
   return variables;
 }

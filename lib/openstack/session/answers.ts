@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from '../../duration.js';
 import { CloudError } from '../cloud-error.js';
 import { parseHttpUrl } from './urls.js';
 
@@ -12,7 +13,9 @@ interface Fault {
 /** Words from the cloud as one short line that cannot drive a terminal. */
 export function oneLine(text: string): string {
   const line = text.replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ').trim();
-  return line.length > MAX_MESSAGE ? `${line.slice(0, MAX_MESSAGE)}…` : line;
+  const short = line.length > MAX_MESSAGE ? `${line.slice(0, MAX_MESSAGE)}…` : line;
+  // The cut, or the cloud, may leave half a character, which strict readers of a JSON report refuse.
+  return short.replace(/\p{Cs}/gu, '\ufffd');
 }
 
 export function requestIdOf({ headers }: Response): string | undefined {
@@ -25,7 +28,7 @@ export const timeOf = ({ headers }: Response): number => Date.parse(headers.get(
 
 export function retryAfterOf(response: Response): number | undefined {
   const value = response.headers.get('retry-after')?.trim() ?? '';
-  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  if (/^\d+(\.\d+)?$/.test(value)) return Math.min(Number(value) * 1000, LONGEST_TIMER_MS);
   // Date.parse finds a date in almost anything, such as "-1".
   const date = /^[a-z]{3}/i.test(value) ? Date.parse(value.endsWith('GMT') ? value : `${value} GMT`) : NaN;
   return Number.isNaN(date) ? undefined : Math.max(0, date - timeOf(response));
@@ -68,7 +71,7 @@ export async function cloudErrorFrom(service: string, response: Response): Promi
   const fault = faultIn(await response.text().catch(() => ''));
   const location = status >= 300 && status < 400 ? headers.get('location') : null;
   const message = location
-    ? `a redirect to ${parseHttpUrl(location)?.origin ?? 'another address'} was not followed`
+    ? oneLine(`a redirect to ${parseHttpUrl(location)?.origin ?? 'another address'} was not followed`)
     : oneLine(fault.message ?? '') || oneLine(statusText) || 'no reason given';
   const [requestId, retryAfterMs] = [requestIdOf(response), retryAfterOf(response)];
   return new CloudError(message, {

@@ -19,8 +19,12 @@ function exempts(entry: string, url: URL): boolean {
   const host = withoutBrackets(url.hostname);
   if (entry === '*') return true;
   if (entry.includes('/')) return inSubnet(host, entry);
+  const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+  // An IPv6 address has many spellings, so it is compared as a number.
+  const [, address = entry, onlyPort = port] = /^\[(.*)\](?::(\d+))?$/.exec(entry) ?? [];
+  if (isIP(address) === 6) return onlyPort === port && inSubnet(host, `${address}/128`);
   const name = withoutBrackets(entry.replace(/^\*?\./, ''));
-  const withPort = `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`;
+  const withPort = `${url.hostname}:${port}`;
   return [host, withPort].some((own) => own === name || (!isIP(host) && own.endsWith(`.${name}`)));
 }
 
