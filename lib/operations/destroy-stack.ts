@@ -34,11 +34,17 @@ async function findStack(cloud: Cloud, nameOrId: string): Promise<Stack | undefi
   if (matches.length > 1)
     throw new UserError(`"${nameOrId}" could be ${matches.map(({ id }) => id).join(' or ')}. Give the id.`);
   if (matches.length > 0) return matches[0];
-  // Nested stacks are not listed, and "nothing found" would be false.
+  // Nested and hidden stacks are not listed, and "nothing found" would be false.
   const hidden = (await unlessGone(cloud.orchestration.GET('/stacks/{id}', { params: { path: { id: nameOrId } } })))
     ?.data?.stack;
-  if (hidden?.parent && hidden.stack_status !== 'DELETE_COMPLETE') {
+  if (!hidden || hidden.stack_status === 'DELETE_COMPLETE') return undefined;
+  if (hidden.parent)
     throw new UserError(`Stack ${nameOrId} is nested in stack ${hidden.parent}. Remove that one, or update it.`);
+  // An administrator is shown other projects' stacks too.
+  if (hidden.parameters?.['OS::project_id'] === cloud.projectId) {
+    throw new UserError(
+      `Stack ${nameOrId} exists, but Heat does not list it, so its removal could not be verified. Take off the tag that hides it.`,
+    );
   }
   return undefined;
 }

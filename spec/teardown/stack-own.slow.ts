@@ -124,3 +124,41 @@ test.serial("a dry run shows no foreign holder for Kuryr's balancer", async (t) 
     [],
   );
 });
+
+test.serial('a stack whose servers Heat deletes spares a data volume, and loses its own', async (t) => {
+  const { tenant, destroy } = await stackWorld(t);
+  await tenant.homeRouter();
+  const [users, address] = [await tenant.volume(), await tenant.floatingIp()];
+  const before = await allIn(tenant);
+  const own = await tenant.volume();
+  const server = await tenant.server({ rootVolume: true, volumes: [own] });
+  await tenant.attach(server, users, { deleteOnTermination: true });
+  await tenant.update('floating-ip', address, { port_id: (await tenant.portsOf(server))[0] });
+  await stackOf(tenant, {
+    web: adopted('Nova::Server', server),
+    data: adopted('Cinder::Volume', own),
+    plug: adopted('Cinder::VolumeAttachment', own),
+    setup: adopted('Heat::SoftwareDeployment', 'deployment'),
+  });
+  t.deepEqual([(await destroy('one', { storage: 'destroy' })).outcome, await allIn(tenant)], ['done', before]);
+});
+
+test.serial("a stack's volume or address that something foreign uses holds the stack", async (t) => {
+  const { tenant, destroy, writes } = await stackWorld(t);
+  const [attached, copied, port] = [await tenant.volume(), await tenant.volume(), await tenant.port()];
+  const holders = [await tenant.server({ volumes: [attached] }), await tenant.snapshot(copied), port];
+  const { id } = await stackOf(tenant, {
+    attached: adopted('Cinder::Volume', attached),
+    copied: adopted('Cinder::Volume', copied),
+    address: adopted('Neutron::FloatingIP', await tenant.floatingIp({ port })),
+  });
+  const { heldBy } = entryFor(await destroy('one', { storage: 'destroy' }), id);
+  t.deepEqual([holders.filter((one) => !heldBy.some((by) => by.id === one)), writes()], [[], []]);
+});
+
+test.serial('a stack that Heat hides from its list is not called absent', async (t) => {
+  const { tenant, destroy, sandbox } = await stackWorld(t);
+  await stackOf(tenant, { group: adopted('Neutron::SecurityGroup', await tenant.group()) });
+  sandbox.intercept(({ path }) => (path === '/stacks' ? Response.json({ stacks: [] }) : undefined));
+  t.regex((await destroy('one')).reason, /Heat does not list it/);
+});

@@ -69,7 +69,9 @@ export const orchestration: Service = {
     'DELETE /stacks/:name': redirect,
     'GET /stacks/:name/:id': (call, _, id) => {
       const stack = find(call, id);
-      return ok({ stack: { ...view(call, stack), parameters: stack.parameters } });
+      return ok({
+        stack: { ...view(call, stack), parameters: { ...stack.parameters, 'OS::project_id': stack.projectId } },
+      });
     },
     'GET /stacks/:name/:id/template': (call, _, id) => ok(find(call, id).template),
     'GET /stacks/:name/:id/resources': (call, _, id) =>
