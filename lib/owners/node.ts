@@ -17,7 +17,12 @@ export interface Instance {
   /** The volumes that its server had at first. The server's own link settles what becomes of them. */
   volumeIds?: readonly string[] | undefined;
   /** Only Heat may remove it. */
-  heat?: { members: ReadonlySet<string>; update: Obstacle };
+  heat?: {
+    members: ReadonlySet<string>;
+    /** What shares a nested stack with the server alone. It tells the node's trunk once the server has gone. */
+    siblings: ReadonlySet<string>;
+    update: Obstacle;
+  };
   /** Why it has to stay after all. It may be set during the run. */
   withheld?: string;
 }
@@ -68,8 +73,8 @@ export function nodes(id: string, instances: readonly Instance[]): Owner {
         const { serverId, heat, part } = instance;
         const isServer = resource.kind === 'server' && resource.id === serverId;
         if (heat) {
-          const isTrunk =
-            resource.kind === 'trunk' && inventory.get('port', resource.parentPortId)?.deviceId === serverId;
+          const parent = resource.kind === 'trunk' ? inventory.get('port', resource.parentPortId) : undefined;
+          const isTrunk = !!parent && (parent.deviceId ? parent.deviceId === serverId : heat.siblings.has(resource.id));
           if (isServer || isTrunk)
             return { verdict: 'marked', reason: instance.evidence, delegated: true, leftTo: heat.update };
         } else if (isServer) return { verdict: 'marked', reason: instance.evidence };

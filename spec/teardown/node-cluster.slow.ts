@@ -176,3 +176,23 @@ test.serial('the stack update does not lower a count that another group shares',
     ['-t', 'TEMPLATE'],
   );
 });
+
+test.serial("a stack's node whose server has gone loses its subports, and waits for the update", async (t) => {
+  const { tenant, kube, clock, remove } = await nodeWorld(t);
+  const workers = [await addWorker(tenant, 'gone'), await addWorker(tenant, 'other')];
+  const nodes = groupOf(
+    workers.map(({ server, trunk }) => ({
+      type: 'node.yaml',
+      nested: { resources: { server: adopted('Nova::Server', server), trunk: adopted('Neutron::Trunk', trunk) } },
+    })),
+  );
+  await createStack(tenant, 'one', { template: { resources: { nodes } } });
+  for (const [at, { server }] of workers.entries()) await kube.addNode(`node-${at}`, providerOf(server));
+  await tenant.delete('server', workers[0].server);
+  clock.tick(60_000);
+
+  const report = await remove(['node-0']);
+  const subportsOf = async ({ trunk }) => (await tenant.get('trunk', trunk)).sub_ports.length;
+  t.deepEqual([report.outcome, await Promise.all(workers.map(subportsOf))], ['stuck', [0, 1]]);
+  t.regex(entryFor(report, workers[0].trunk).freeWith[0], /stack update .*count=1 /);
+});

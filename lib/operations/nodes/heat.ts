@@ -58,6 +58,14 @@ async function updateFor(cloud: Cloud, stack: Stack, members: Member[], leaving:
   return { why: belongs, freeWith: ['stack', 'update', '--existing', '--wait', ...parameters, stack.id] };
 }
 
+/** The ids in a server's nested stack, unless they could be another server's. */
+function siblingsOf(server: Member, members: Member[]): Set<string> {
+  const nest = server.path.slice(0, server.path.lastIndexOf('/') + 1);
+  const nested = nest ? members.filter(({ path }) => path.startsWith(nest)) : [];
+  const isAlone = nested.every((one) => one === server || one.type !== server.type);
+  return new Set(isAlone ? nested.map(({ physicalId }) => physicalId) : []);
+}
+
 /** Marks the instances that belong to a stack. Deleting one behind Heat's back would bring it back at the next update. */
 export async function findStacks(cloud: Cloud, instances: Instance[]): Promise<void> {
   for (const stack of await listStacks(cloud)) {
@@ -74,7 +82,8 @@ export async function findStacks(cloud: Cloud, instances: Instance[]): Promise<v
           ? new UserError(`Cannot read the template of stack ${stack.name}: ${error.describe()}`)
           : error;
       });
-      instance.heat = { members: new Set(members.map(({ physicalId }) => physicalId)), update };
+      const siblings = siblingsOf(memberOf(instance)!, members);
+      instance.heat = { members: new Set(members.map(({ physicalId }) => physicalId)), siblings, update };
     }
   }
 }

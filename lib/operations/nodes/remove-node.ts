@@ -111,8 +111,8 @@ async function plan(planning: Planning, kubectl: Kubectl | undefined, removal: N
   const targets = [...found.values()];
   for (const target of targets.filter(({ bareMetal }) => !bareMetal))
     instances.push((target.instance = instanceOf(target)));
-  if (site && !skip.includes('orchestration') && targets.some(({ server }) => server))
-    await findStacks(site.cloud, instances);
+  const mayBeHeats = targets.some(({ server, serverId, machine }) => server ?? (serverId && !machine));
+  if (site && !skip.includes('orchestration') && mayBeHeats) await findStacks(site.cloud, instances);
   site?.replan();
 
   const inCluster = targets.filter(({ node, machine }) => node ?? machine);
