@@ -15,6 +15,7 @@ async function consult(
   uuids: string[],
   word: ControllerWord,
 ): Promise<void> {
+  word.asked = true;
   const api = await contact(planning, controller, { mayAsk: false });
   const statuses = api instanceof Error ? api : await orJujuError(api.modelStatus(uuids));
   if (api instanceof Error || statuses instanceof Error) {
@@ -36,14 +37,12 @@ async function consult(
   }
 }
 
-export const NOT_ASKED = 'it was not asked';
-
 /** Every controller in the client files, none of them asked yet. */
 const unasked = ({ controllers }: JujuStore): KnownControllers =>
   new Map(
     controllers.map(({ uuid, name, models }) => {
       const modelNames = new Map(models.map((model) => [model.uuid, model.name]));
-      return [uuid, { name, modelNames, silence: NOT_ASKED, models: new Map() }];
+      return [uuid, { name, modelNames, silence: 'it was not asked', models: new Map() }];
     }),
   );
 

@@ -6,7 +6,8 @@ import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { contact, goOnAlone, isUnreachable, orJujuError } from './juju-contact.js';
 import { controllerCloud, hostedSites, type HostedSites } from './juju-controller-sites.js';
 import { hasTrace, mayForget, uncheckedModel } from './juju-destroy-model.js';
-import { blockRefusal, countdown, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
+import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
+import { refusalOver, wouldMistake, wouldTake, wouldTakeUnseen } from './juju-overreach.js';
 import type { Planner, Planning } from './planning.js';
 
 export interface ControllerDestruction extends Force {
@@ -112,6 +113,10 @@ export const destroyNamedController =
     const traced = sites.flatMap(({ plan }) => [...plan.entries.values()].map(({ part }) => part));
     const asked = [...new Set([...hostedUuids, ...traced])].filter((uuid) => uuid !== controller.uuid);
     const statuses = live && (await orJujuError(statusesOf(live.api, asked, facts)));
+    const statusOf = (uuid: string): ModelStatus | undefined => {
+      const status = statuses instanceof Map ? statuses.get(uuid) : undefined;
+      return status instanceof JujuError ? undefined : status;
+    };
     if (!force && others.unreached.length > 0) facts.neededFor = 'a model whose cloud we could not reach';
     for (const site of sites) site.replan();
 
@@ -124,8 +129,7 @@ export const destroyNamedController =
       );
     }
     // A dying controller has dropped models at an earlier run's request, and with them the word on where they were.
-    const ownStatus = statuses instanceof Map ? statuses.get(live?.ownModelUuid ?? '') : undefined;
-    const isDying = !!ownStatus && !(ownStatus instanceof JujuError) && ['dying', 'dead'].includes(ownStatus.life);
+    const isDying = ['dying', 'dead'].includes(statusOf(live?.ownModelUuid ?? '')?.life ?? '');
     const dropped = controller.models.filter((model) => !hostedUuids.has(model.uuid) && !isOwnModel(controller, model));
     for (const model of !live ? controller.models : isDying ? dropped : []) {
       // The stored credential may since have been pointed at another project.
@@ -136,8 +140,14 @@ export const destroyNamedController =
       );
     }
     const unseen = settings.choices.allowed ? others.unreached : [];
+    const isHandedOver = (uuid: string): boolean => hostedUuids.has(uuid) && !facts.migrated.has(uuid);
+    const onOpenStack = live?.hosted.filter((model) => !others.elsewhere.includes(model)) ?? [];
     const objections = (): string[] => [
-      ...wouldTake(sites, (part) => hostedUuids.has(part) && !facts.migrated.has(part)),
+      ...wouldTake(sites, isHandedOver),
+      ...wouldMistake(sites, [...hostedUuids].filter(isHandedOver)),
+      ...onOpenStack.flatMap((model) =>
+        isHandedOver(model.uuid) ? wouldTakeUnseen(sites, model.name, statusOf(model.uuid)) : [],
+      ),
       ...unseen.map(({ reason }) => `what we cannot compare with --plan (${reason})`),
     ];
     if (!kill) {
@@ -174,6 +184,7 @@ export const destroyNamedController =
       live &&
       new JujuLiaison({
         controllerName: name,
+        sites,
         manner: kill ? 'kill' : force ? 'forced' : 'cooperative',
         patienceMs: destruction.timeoutMs ?? settings.patienceMs,
         notes,

@@ -7,8 +7,9 @@ import { modelsIn } from '../owners/juju-models.js';
 import { ownResources } from '../plan/claims.js';
 import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { orJujuError } from './juju-contact.js';
-import { blockRefusal, countdown, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
+import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
 import { findModel, type FoundModel } from './juju-model-lookup.js';
+import { refusalOver, wouldMistake, wouldTake, wouldTakeUnseen } from './juju-overreach.js';
 import type { Planner } from './planning.js';
 
 export const hasTrace = (site: Teardown, modelUuid: string): boolean =>
@@ -25,16 +26,25 @@ export function doubtsAboutPlace(
   model: FoundModel,
   site: Teardown,
 ): { refusals: string[]; unchecked: Report['unchecked'] } {
-  const { name, uuid, live, disowned, placeIsGuess } = model;
+  const { name, uuid, live, disowned, placeIsGuess, elsewhere } = model;
   const project = `project ${site.cloud.session.project.name}`;
-  if (!placeIsGuess || hasTrace(site, uuid)) return { refusals: [], unchecked: [] };
-  if (!live) {
-    const advice = disowned ? '; give --os-cloud for the project that it was in' : '';
-    const reason = `it has no trace in ${project}, and may be in another${advice}`;
-    return { refusals: [], unchecked: [uncheckedModel(name, reason)] };
+  const refuse = (refusal: string) => ({ refusals: [refusal], unchecked: [] });
+  const doubt = (reason: string) => ({ refusals: [], unchecked: [uncheckedModel(name, reason)] });
+  const traced = hasTrace(site, uuid);
+  if (elsewhere) {
+    return traced
+      ? doubt(`its controller has it in ${elsewhere}, which was not checked`)
+      : refuse(
+          `Model ${name} is in ${elsewhere}, and ${project} shows nothing of it. Leave out --os-cloud, or give it for that project.`,
+        );
   }
-  const refusal = `Model ${name} has machines, but ${project} shows nothing of it. Give --os-cloud for its own project.`;
-  return { refusals: live.status.instanceIds.length > 0 ? [refusal] : [], unchecked: [] };
+  if (!placeIsGuess || traced) return { refusals: [], unchecked: [] };
+  if (live?.status.instanceIds.length)
+    return refuse(
+      `Model ${name} has machines, but ${project} shows nothing of it. Give --os-cloud for its own project.`,
+    );
+  const advice = disowned || live ? '; run this again with --os-cloud for the project that it was in' : '';
+  return doubt(`it has no trace in ${project}, and may be in another${advice}`);
 }
 
 /** `destroy-model NAME`: the controller destroys the model, and we remove what it leaves. */
@@ -50,24 +60,31 @@ export const destroyNamedModel =
       );
     }
     const site = await planning.site(model.cloud, jujuModel({ modelUuid: uuid, force: true }, controller.uuid));
+    const sites = [site];
     const { refusals, unchecked } = doubtsAboutPlace(model, site);
     if (blocks.length > 0) refusals.push(blockRefusal(name, blocks));
     let liaison: JujuLiaison | undefined;
 
     if (live) {
       const { api, status } = live;
+      const objections = (): string[] => [
+        ...wouldTake(sites),
+        ...wouldMistake(sites, [uuid]),
+        ...wouldTakeUnseen(sites, name, status),
+      ];
       if (site.plan.refusals.length === 0) {
         if (status.detachableStorage > 0 && !choices.storage)
           refusals.push(`Model ${name} has storage. ${STORAGE_REFUSAL}`);
-        refusals.push(...refusalOver(wouldTake([site])));
+        refusals.push(...refusalOver(objections()));
       }
       notes.push(`Controller ${controller.name} is asked to destroy the model first. We then remove what it leaves.`);
       liaison = new JujuLiaison({
         controllerName: controller.name,
+        sites,
         manner: force.force ? 'forced' : 'cooperative',
         patienceMs: force.timeoutMs ?? patienceMs,
         notes,
-        objections: () => wouldTake([site]),
+        objections,
         async request() {
           const error = await orJujuError(api.destroyModel(uuid, { ...force, storage: choices.storage }));
           if (error instanceof JujuError && error.meaning !== 'not-found') throw error;
@@ -85,7 +102,7 @@ export const destroyNamedModel =
 
     return {
       target: { type: 'model', id: uuid, name },
-      sites: [site],
+      sites,
       liaison,
       refusals,
       notes,

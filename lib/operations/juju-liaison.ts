@@ -3,14 +3,15 @@ import type { Liaison, Reclaiming } from '../engine/liaison.js';
 import type { Halt } from '../engine/outlook.js';
 import type { Teardown } from '../engine/teardown.js';
 import { JujuError, type ModelStatus } from '../juju/api/index.js';
-import { kindOf } from '../kinds/index.js';
-import { describe } from '../kinds/resources.js';
-import type { Entry, Plan } from '../plan/plan.js';
 import { plural } from '../text.js';
 import { isUnreachable, orJujuError } from './juju-contact.js';
 
+export { wouldTake } from './juju-overreach.js';
+
 export interface Errand {
   controllerName: string;
+  /** Where the objections come from. */
+  sites: readonly Teardown[];
   /** Asks for the destruction. It is repeated if its answer is lost. */
   request(): Promise<void>;
   /** What the controller still holds, in words. It throws rather than guess. */
@@ -54,7 +55,7 @@ export class JujuLiaison implements Liaison {
     this.progressAt ??= performance.now();
     const objections = this.asked ? [] : await orJujuError(Promise.resolve(errand.objections()));
     if (objections instanceof JujuError) return this.afterError(objections);
-    if (objections.length > 0) return this.standing([], this.abandon(objections.join('; ')));
+    if (objections.length > 0) return this.afterObjections(objections);
 
     const answer = await orJujuError(this.askAndPoll());
     if (answer instanceof JujuError) return this.afterError(answer);
@@ -67,6 +68,14 @@ export class JujuLiaison implements Liaison {
     if (this.finished || !this.impatient) return this.standing(answer);
     const idle = `controller ${errand.controllerName} has made no progress for ${formatDuration(errand.patienceMs)}`;
     return this.standing([], this.giveUp('stuck', `${idle} (${answer.join('; ')})`));
+  }
+
+  /** An objection may rest only on a listing that has just failed, so that one is tried again first. */
+  private async afterObjections(objections: string[]): Promise<Reclaiming> {
+    const blind = this.errand.sites.filter(({ observer }) => observer.failed.some(([, { transient }]) => transient));
+    if (blind.length === 0 || this.impatient) return this.standing([], this.abandon(objections.join('; ')));
+    await Promise.all(blind.map((site) => site.lookAgain()));
+    return { ...this.standing([`Juju is not asked yet, since it would delete ${objections[0]}`]), cause: 'api' };
   }
 
   private async askAndPoll(): Promise<string[]> {
@@ -125,34 +134,6 @@ export function countdown(name: string, status: ModelStatus | JujuError): string
   const counts = [plural(machines, 'machine'), plural(applications, 'application'), plural(volumes, 'volume')];
   return [`Juju is removing ${name}: ${counts.join(', ')}`];
 }
-
-function whyItMustStay(entry: Entry, { view }: Plan): string | undefined {
-  const { resource, standing, action } = entry;
-  const foreign = kindOf(resource)
-    .holds(resource, view)
-    .find(({ by }) => view.actionOn(by) === undefined);
-  // Neutron protects a group that is in use, even from Juju. Nothing protects a port or a volume.
-  if (resource.kind === 'security-group' && foreign?.by.kind === 'port') return undefined;
-  if (action === 'keep') return entry.needsChoice ? undefined : entry.reason;
-  if (standing.is === 'left' || standing.is === 'unread') return standing.why;
-  return action === 'delete' && foreign?.by.kind === 'server' ? `${describe(foreign.by)} uses it` : undefined;
-}
-
-/** What Juju would delete for these models, by its marks, and we would not. */
-export function wouldTake(sites: readonly Teardown[], isAsked: (part: string) => boolean = () => true): string[] {
-  return sites.flatMap(({ plan }) =>
-    [...plan.entries.values()].flatMap((entry) => {
-      const why = (entry.marked || entry.unfinished) && isAsked(entry.part) && whyItMustStay(entry, plan);
-      return why ? [`${describe(entry.resource)}, although ${why.replace(/^(named|marked|needed)/, 'it is $1')}`] : [];
-    }),
-  );
-}
-
-export const refusalOver = (objections: string[]): string[] =>
-  objections.slice(0, 1).map((first) => {
-    const more = objections.length > 1 ? `, and ${objections.length - 1} more` : '';
-    return `Juju would delete ${first}${more}. Settle that first, or give the UUID and --force to leave Juju out of it.`;
-  });
 
 export const blockRefusal = (name: string, blocks: readonly string[]): string =>
   `Model ${name} is protected by a block (${blocks.join(', ')}), which --force does not lift. See: juju disabled-commands --all`;

@@ -9,6 +9,7 @@ import {
   type StoredController,
 } from '../juju/store/index.js';
 import type { Cloud } from '../openstack/cloud.js';
+import { loadCloudConfig, type CloudConfig } from '../openstack/config/index.js';
 import { isUuid } from '../owners/uuid.js';
 import { contact, goOnAlone, orJujuError } from './juju-contact.js';
 import type { Planning } from './planning.js';
@@ -30,11 +31,16 @@ export interface FoundModel {
   cloud: Cloud;
   /** Nothing has confirmed that the model is in this project. */
   placeIsGuess: boolean;
+  /** Where the controller has the model, if --os-cloud is for another place. */
+  elsewhere: string | undefined;
   notes: string[];
 }
 
-const notOpenStack = (name: string, type: string): UserError =>
-  new UserError(`Model ${name} is not on OpenStack (it is ${type}), so unmoor cannot check it. Use juju for it.`);
+class NotOnOpenStack extends UserError {
+  constructor(name: string, type: string) {
+    super(`Model ${name} is not on OpenStack (it is ${type}), so unmoor cannot check it. Use juju for it.`);
+  }
+}
 
 async function identify(
   address: ModelAddress,
@@ -63,15 +69,36 @@ async function cloudByController(planning: Planning, store: JujuStore, api: Cont
   const hosted = specs instanceof Map ? specs.get(uuid) : undefined;
   const spec = hosted && !(hosted instanceof JujuError) ? hosted : await orJujuError(api.cloudSpec(uuid));
   if (!(spec instanceof JujuError)) {
-    if (spec.type !== 'openstack') throw notOpenStack(name, `on ${spec.type}`);
+    if (spec.type !== 'openstack') throw new NotOnOpenStack(name, `on ${spec.type}`);
     return cloudFromSpec(spec, planning.options.env);
   }
   // Only a superuser is given credentials. Anyone else may have the same ones in their own files.
   const info = await orJujuError(api.modelCloud(uuid));
   if (info instanceof JujuError) return undefined;
-  if (info.providerType && info.providerType !== 'openstack') throw notOpenStack(name, `on ${info.providerType}`);
+  if (info.providerType && info.providerType !== 'openstack') throw new NotOnOpenStack(name, `on ${info.providerType}`);
   return info.credential === undefined ? undefined : store.cloudNamed(info.cloud, info.region, info.credential);
 }
+
+/**
+ * Whether the controller's credentials are for the place that we are logged in to. They are not tried, since
+ * --os-cloud is the way round credentials that do not work. A name alone may be another Keystone's or domain's.
+ */
+function comparePlaces(
+  { auth, region }: CloudConfig,
+  { session }: Cloud,
+  user: CloudConfig,
+): 'same' | 'other' | 'unknown' {
+  const { id, name, domain } = auth.project ?? {};
+  if (region && session.region && region !== session.region) return 'other';
+  if (id) return id === session.project.id ? 'same' : 'other';
+  if (name?.toLowerCase() !== session.project.name.toLowerCase()) return 'other';
+  const domainOf = (one: typeof domain): string => (one?.name ?? one?.id ?? 'default').toLowerCase();
+  const sameKeystone = new URL(auth.url).origin === new URL(session.authUrl).origin;
+  return sameKeystone && domainOf(domain) === domainOf(user.auth.project?.domain) ? 'same' : 'unknown';
+}
+
+const placeOf = ({ auth: { project }, region }: CloudConfig): string =>
+  `project ${project?.name ?? project?.id}${region ? `, region ${region}` : ''}`;
 
 /** Resolves `[controller:][owner/]model` as Juju does, asks the controller about it, and logs in to its cloud. */
 export async function findModel(
@@ -83,7 +110,7 @@ export async function findModel(
   const store = await openStore(env, warn);
   const address = store.model(argument);
   const { controller } = address;
-  if (address.cached?.type === 'caas') throw notOpenStack(address.cached.name, 'a Kubernetes model');
+  if (address.cached?.type === 'caas') throw new NotOnOpenStack(address.cached.name, 'a Kubernetes model');
 
   const notes: string[] = [];
   const contacted = await contact(planning, controller, { mayAsk: true });
@@ -91,7 +118,7 @@ export async function findModel(
   const api = contacted instanceof Error ? undefined : contacted;
   const { uuid, type, name: shortName } = await identify(address, api);
   const name = `${controller.name}:${shortName}`;
-  if (type === 'caas') throw notOpenStack(name, 'a Kubernetes model');
+  if (type === 'caas') throw new NotOnOpenStack(name, 'a Kubernetes model');
 
   const statuses = api && (await orJujuError(api.modelStatus([uuid])));
   const status = statuses instanceof Map ? statuses.get(uuid) : statuses;
@@ -111,7 +138,7 @@ export async function findModel(
   // With --os-cloud, the controller is still asked, so that a model on another kind of cloud is refused.
   const own = live && (await cloudByController(planning, store, live.api, name, uuid).catch(unlessChosen));
   function unlessChosen(thrown: unknown): undefined {
-    if (chosenCloud === undefined || String(thrown).includes('is not on OpenStack')) throw thrown;
+    if (chosenCloud === undefined || thrown instanceof NotOnOpenStack) throw thrown;
     return undefined;
   }
   const config = chosenCloud === undefined ? (own ?? (await store.cloudOf(controller))) : undefined;
@@ -124,6 +151,7 @@ export async function findModel(
     throw new UserError(`Model ${name} is in region ${own.region}, not ${region}.`);
   }
   const cloud = await (config ? planning.logIn({ ...config, region: region ?? config.region }) : planning.userCloud());
+  const place = own && (config ? 'same' : comparePlaces(own, cloud, await loadCloudConfig(planning.options)));
   const isControllerModel = uuid === controller.controllerModelUuid;
   return {
     store,
@@ -136,7 +164,8 @@ export async function findModel(
     isControllerModel,
     cloud,
     // Once the controller has let go of the model, only the user can say where it was.
-    placeIsGuess: disowned ? chosenCloud === undefined : !config || !own,
+    placeIsGuess: disowned ? chosenCloud === undefined : place !== 'same',
+    elsewhere: own && place === 'other' ? placeOf(own) : undefined,
     notes,
   };
 }

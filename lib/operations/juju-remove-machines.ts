@@ -4,8 +4,9 @@ import { isControllerServer } from '../owners/juju-marks.js';
 import { byMarks } from './by-marks.js';
 import { orJujuError } from './juju-contact.js';
 import { doubtsAboutPlace } from './juju-destroy-model.js';
-import { blockRefusal, JujuLiaison, refusalOver, wouldTake } from './juju-liaison.js';
+import { blockRefusal, JujuLiaison } from './juju-liaison.js';
 import { findModel } from './juju-model-lookup.js';
+import { refusalOver, wouldTake } from './juju-overreach.js';
 import type { Planner } from './planning.js';
 
 export interface MachineRemoval extends Force {
@@ -62,6 +63,7 @@ export const removeNamedMachines =
       notes.push(`Controller ${controller.name} is asked to remove the machines first. We then remove what it leaves.`);
       liaison = new JujuLiaison({
         controllerName: controller.name,
+        sites: [site],
         manner: needsController ? 'essential' : removal.force ? 'forced' : 'cooperative',
         patienceMs: planning.options.settings.patienceMs,
         notes,

@@ -1,5 +1,7 @@
 import { jujuLeaks } from '../owners/juju-leaks.js';
-import { NOT_ASKED, takeCensus } from './juju-census.js';
+import { assessModels } from '../owners/juju-life.js';
+import { ownResources } from '../plan/claims.js';
+import { takeCensus } from './juju-census.js';
 import type { Planner } from './planning.js';
 
 /** `sweep`: what Juju has leaked in one project. */
@@ -9,14 +11,15 @@ export const sweepLeaks =
     const { site, store, known } = await takeCensus(planning, controllerName, (cloud, all) =>
       planning.site(cloud, jujuLeaks(cloud.projectId, all, planning.options.settings.choices.storage === 'destroy')),
     );
-    const byAbsence = [...site.plan.entries.values()].some(
-      ({ action, reason }) => action !== 'keep' && reason.includes('do not know'),
+    const resources = ownResources({ inventory: site.observer.inventory, projectId: site.cloud.projectId });
+    const byAbsence = assessModels(resources, known).some(
+      (one) => one.byAbsence && site.entriesOf(one.model.uuid).some(({ action }) => action !== 'keep'),
     );
     const caution =
       `Some models count as dead only because Juju's client files in ${store.directory} do not know their controller ` +
       'and this project has none of its servers. That cannot see a controller in another project.';
     const notes = [...known.values()]
-      .filter(({ silence }) => silence !== undefined && silence !== NOT_ASKED)
+      .filter(({ asked, silence }) => asked && silence !== undefined)
       .map(
         ({ name, silence }) => `Controller ${name} told us nothing, so none of its models counts as dead: ${silence}`,
       );

@@ -14,6 +14,7 @@ export type ModelWord =
 export interface ControllerWord {
   name: string;
   modelNames: ReadonlyMap<string, string>;
+  asked?: boolean;
   /** Why it has told us nothing. */
   silence: string | undefined;
   models: Map<string, ModelWord>;
@@ -29,6 +30,8 @@ export interface Assessment {
   reason: string;
   /** What its controller said, if it said anything. */
   word: ModelWord | undefined;
+  /** It is orphaned on nobody's word, but only because no controller is in sight. */
+  byAbsence?: boolean;
 }
 
 const serversByController = (resources: readonly Resource[]): Set<string> =>
@@ -104,7 +107,7 @@ export function assessModels(resources: readonly Resource[], known: KnownControl
     }
     const reason =
       "it has no server, Juju's client files do not know its controller, and no server here carries that controller's mark";
-    return { life: 'orphaned', reason, word: undefined };
+    return { life: 'orphaned', reason, word: undefined, byAbsence: true };
   }
 
   return [...modelsIn(resources).values()].map((model) => {

@@ -93,6 +93,10 @@ export function machineOf({ kind, name, metadata }: Resource): string | undefine
   return (id === undefined ? /^juju-.+-(\d+)$/.exec(name) : /(?:^|-)machine-(\d+)$/.exec(id))?.[1];
 }
 
+/** Juju deletes a model's groups by `^juju-.*-M`, which has no end, and so fits a user's `juju-C-M-backup` too. */
+export const isGroupInJujusReach = ({ name }: Resource, modelUuid: string): boolean =>
+  name.startsWith('juju-') && name.includes(`-${modelUuid}`, 'juju-'.length);
+
 export const isControllerServer = ({ kind, metadata }: Resource): boolean =>
   kind === 'server' && metadata['juju-is-controller'] === 'true';
 

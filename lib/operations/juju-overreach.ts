@@ -1,0 +1,63 @@
+// What Juju would delete if it were asked, and we would not.
+import type { Teardown } from '../engine/teardown.js';
+import type { ModelStatus } from '../juju/api/index.js';
+import { kindOf } from '../kinds/index.js';
+import { describe, keyOf } from '../kinds/resources.js';
+import { isGroupInJujusReach } from '../owners/juju-marks.js';
+import type { Entry, Plan } from '../plan/plan.js';
+
+function whyItMustStay(entry: Entry, { view }: Plan): string | undefined {
+  const { resource, standing, action } = entry;
+  const foreign = kindOf(resource)
+    .holds(resource, view)
+    .find(({ by }) => view.actionOn(by) === undefined);
+  // Neutron protects a group that is in use, even from Juju. Nothing protects a port or a volume.
+  if (resource.kind === 'security-group' && foreign?.by.kind === 'port') return undefined;
+  if (action === 'keep') return entry.needsChoice ? undefined : entry.reason;
+  if (standing.is === 'left' || standing.is === 'unread') return standing.why;
+  return action === 'delete' && foreign?.by.kind === 'server' ? `${describe(foreign.by)} uses it` : undefined;
+}
+
+/** What Juju would delete for these models, by its marks, and we would not. */
+export function wouldTake(sites: readonly Teardown[], isAsked: (part: string) => boolean = () => true): string[] {
+  return sites.flatMap(({ plan }) =>
+    [...plan.entries.values()].flatMap((entry) => {
+      const why = (entry.marked || entry.unfinished) && isAsked(entry.part) && whyItMustStay(entry, plan);
+      return why ? [`${describe(entry.resource)}, although ${why.replace(/^(named|marked|needed)/, 'it is $1')}`] : [];
+    }),
+  );
+}
+
+/** Groups that are not the models' own, and go with them because Juju matches only the start of a name. */
+export function wouldMistake(sites: readonly Teardown[], modelUuids: readonly string[]): string[] {
+  return sites.flatMap(({ plan: { entries, view }, cloud }) => {
+    const staysInUse = (id: string): boolean =>
+      view.inventory.all('port').some((port) => port.groupIds.includes(id) && view.actionOn(port) === undefined);
+    return view.inventory
+      .all('security-group')
+      .filter((group) => group.projectId === cloud.projectId && !entries.has(keyOf(group)))
+      .filter((group) => modelUuids.some((uuid) => isGroupInJujusReach(group, uuid)) && !staysInUse(group.id))
+      .map((group) => `${describe(group)}, although its name only begins like the model's`);
+  });
+}
+
+/**
+ * Volumes that Juju is to destroy while we cannot see whether one is marked to be kept.
+ *
+ * @param status Absent if the controller has not given it.
+ */
+export function wouldTakeUnseen(sites: readonly Teardown[], name: string, status: ModelStatus | undefined): string[] {
+  if (status?.volumes === 0) return [];
+  return sites.flatMap(({ observer, settings }) => {
+    const unread = settings.choices.storage === 'destroy' && observer.inventory.unread.get('volume');
+    return unread
+      ? [`the volumes of ${name}, although we cannot see whether one is to be kept (${unread.reason})`]
+      : [];
+  });
+}
+
+export const refusalOver = (objections: string[]): string[] =>
+  objections.slice(0, 1).map((first) => {
+    const more = objections.length > 1 ? `, and ${objections.length - 1} more` : '';
+    return `Juju would delete ${first}${more}. Settle that first, or give the UUID and --force to leave Juju out of it.`;
+  });

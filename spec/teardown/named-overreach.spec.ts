@@ -1,0 +1,52 @@
+import test from 'ava';
+import { answer } from '../support/in-process.js';
+import { namedWorld } from '../support/juju-in-process.js';
+import { CONTROLLER, MODEL } from '../support/scene.js';
+
+const BACKUP = `juju-${CONTROLLER}-${MODEL}-backup`;
+const withVolume = { machines: [{ volume: true }] };
+const blind = { storage: 'destroy', skipServices: ['volume'] };
+
+test("Juju is not asked while its loose pattern would take the user's group", async (t) => {
+  const { destroyModel, destroyController, killController, tenant, destroyCalls } = await namedWorld(t);
+  const group = await tenant.group({ name: BACKUP });
+  for (const { refusals } of [await destroyModel({ force: true }), await destroyController()])
+    t.regex(refusals.join(), /Juju would delete security group.*-backup/);
+  t.is((await killController()).outcome, 'done');
+  t.deepEqual(destroyCalls(), []);
+  t.truthy(await tenant.get('security-group', group));
+});
+
+test('a look-alike group that is in use is safe from Juju, and holds up nothing', async (t) => {
+  const { destroyModel, tenant } = await namedWorld(t);
+  await tenant.port({ groups: [await tenant.group({ name: BACKUP })] });
+  t.is((await destroyModel()).outcome, 'done');
+});
+
+test('with Cinder skipped, Juju is not told to destroy volumes', async (t) => {
+  const { destroyModel, destroyController, killController, destroyCalls } = await namedWorld(t, withVolume);
+  for (const { refusals } of [await destroyModel({}, blind), await destroyController({}, blind)])
+    t.regex(refusals.join(), /cannot see whether one is to be kept/);
+  t.regex((await killController({}, blind)).notes.join(), /will not be asked/);
+  t.deepEqual(destroyCalls(), []);
+});
+
+test('with Cinder down, Juju is not told to destroy volumes', async (t) => {
+  const { destroyModel, sandbox, destroyCalls } = await namedWorld(t, withVolume);
+  sandbox.intercept(({ service }) => (service === 'volume' ? answer(403) : undefined));
+  t.regex((await destroyModel({}, { storage: 'destroy' })).refusals.join(), /cannot see whether one is to be kept/);
+  t.deepEqual(destroyCalls(), []);
+});
+
+test('with Cinder skipped, Juju is still asked about a model that has no volumes', async (t) => {
+  const { destroyModel } = await namedWorld(t);
+  t.is((await destroyModel({}, blind)).outcome, 'done');
+});
+
+test('a listing that fails just before Juju is asked is tried again', async (t) => {
+  const { killController, sandbox, destroyCalls } = await namedWorld(t, withVolume);
+  const mend = sandbox.intercept(({ service }) => (service === 'volume' ? answer(500) : undefined));
+  const notify = (progress) => JSON.stringify(progress).includes('Juju is not asked yet') && mend();
+  t.is((await killController({}, { hooks: { notify } })).outcome, 'done');
+  t.is(destroyCalls().length, 1);
+});
