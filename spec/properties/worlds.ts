@@ -30,15 +30,18 @@ export const shapes = fc.record({
   ties: fc.subarray(['port in its group', 'server in its group', 'volume by hand', 'address']),
 });
 
-async function jujuNeighbours(tenant) {
+export const addBackupGroup = (tenant) => tenant.group({ name: `juju-${CONTROLLER}-${MODEL}-backup` });
+
+export async function addLookAlikes(tenant) {
   const modelUuid = LOOK_ALIKE;
   await addModel(tenant, [{ premadePort: true, volume: true }], {
     modelUuid,
     controllerUuid: OTHER_CONTROLLER.replace('9', '8'),
   });
-  await tenant.group({ name: `juju-${CONTROLLER}-${MODEL}-backup` });
   await tenant.volume({ name: 'juju-abcdef-web-volume-9', metadata: marks('', '') });
 }
+
+const jujuNeighbours = async (tenant) => (await addLookAlikes(tenant), addBackupGroup(tenant));
 
 async function addTrunk(tenant, name: string, options = {}) {
   const parent = await tenant.port({ name, ...options });
@@ -46,10 +49,10 @@ async function addTrunk(tenant, name: string, options = {}) {
   return parent;
 }
 
-async function jujuOwn(tenant, { machines, trunk }) {
-  const { baseGroup } = await addModel(tenant, machines);
+export async function jujuOwn(tenant, { machines, trunk }) {
+  const scene = await addModel(tenant, machines);
   const ports = trunk ? [await addTrunk(tenant, `juju-${MODEL}-trunk000`)] : [];
-  return { group: baseGroup, server: await tenant.server({ metadata: marks(), ports }) };
+  return { scene, group: scene.baseGroup, server: await tenant.server({ metadata: marks(), ports }) };
 }
 
 async function clusterOwn(tenant, { machines, trunk }, id = CLUSTER) {
@@ -73,16 +76,16 @@ async function stackOwn(tenant, _, name = 'openshift-cluster') {
   return { group: stack.ids.pod_group, server: stack.server };
 }
 
-async function addNumbered(tenant, number: number, { machines: [{ state, rootVolume }] }) {
+export async function addNumbered(tenant, number: number, { machines: [{ state, rootVolume }] }) {
   const group = await tenant.group({ name: `juju-${CONTROLLER}-${MODEL}-${number}` });
   const ports = [await addTrunk(tenant, `juju-${MODEL}-${String(number).padStart(8, '0')}`, { groups: [group] })];
-  await tenant.server({
+  const server = await tenant.server({
     ports,
     state,
     rootVolume,
     metadata: { ...marks(), 'juju-machine-id': `web-machine-${number}` },
   });
-  return { group };
+  return { group, machine: { server, group } };
 }
 
 const addWorker = async (tenant, name: string, { machines: [{ state, rootVolume }] }) =>

@@ -8,12 +8,16 @@ import { CONTROLLER, MODEL } from './scene.js';
 const TICK_MS = 50;
 const LONGEST_RUN_MS = 3_600_000;
 
+const isOnFilesOrChildren = () =>
+  process.getActiveResourcesInfo().some((name) => /^(FSReq|.*CloseReq|Process)/.test(name));
+
 export const answer = (status: number, body: object = { message: 'on cue' }, headers = {}) =>
   Response.json(body, { status, headers: { 'x-openstack-request-id': 'req-on-cue', ...headers } });
 
 /** A project on a sandbox, with the real engine running against it on fake time. Tests that use it are serial. */
 export async function inProcess(t, sandboxOptions = {}) {
-  const clock = sinon.useFakeTimers({
+  // Sinon's default sandbox would keep every clock, and through its timers every cloud.
+  const clock = sinon.createSandbox().useFakeTimers({
     now: Date.UTC(2026, 0, 1),
     toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'],
   });
@@ -22,8 +26,8 @@ export async function inProcess(t, sandboxOptions = {}) {
   const project = await sandboxTenant(sandbox, { pause: async (ms = 200) => void clock.tick(ms) });
   const [progress, warnings] = [[], []];
 
-  async function drive(tearDown, uuid: string, options) {
-    const seen = sandbox.requests.length;
+  /** @param isOnTheWire Whether the run waits for a real socket, if it has any. */
+  async function drive(tearDown, uuid: string, options, isOnTheWire = () => false) {
     const began = clock.now;
     let settled = false;
     const hooks = {
@@ -35,8 +39,9 @@ export async function inProcess(t, sandboxOptions = {}) {
     running.catch(() => undefined);
     while (!settled) {
       await turn();
-      // Until the first request, the run is reading files, which takes real time.
-      if (sandbox.requests.length > seen && !settled) clock.tick(TICK_MS);
+      // What takes real time must take no fake time.
+      if (settled || isOnTheWire() || isOnFilesOrChildren()) continue;
+      clock.tick(TICK_MS);
       if (clock.now - began > LONGEST_RUN_MS) throw new Error('the run does not end');
     }
     return running;

@@ -14,22 +14,8 @@ export async function listeningProject(t, options = {}) {
   return { ...(await sandboxTenant(sandbox)), writes };
 }
 
-/** Controller "osa" with the model "web": on the cloud, as a stand-in, and in Juju's client files. */
-export async function jujuWorld(
-  t,
-  project,
-  { generation = '3', machines = [{}], web = {}, more = [], store: storeOptions = {} } = {},
-) {
-  const { tenant, env } = project;
-  const empty = await idsIn(tenant);
-  const own = await addController(tenant);
-  const withController = await idsIn(tenant);
-  const scene = await addModel(tenant, machines);
-  const models = [
-    { name: 'admin/controller', uuid: CONTROLLER_MODEL, tenant, env, scene: own },
-    { name: 'admin/web', uuid: MODEL, tenant, env, scene, ...web },
-    ...more,
-  ];
+/** Controller "osa" with these models, as a stand-in and in Juju's client files. `env` is for its own project. */
+export async function jujuFor(t, models, env, { generation = '3', store: storeOptions = {} } = {}) {
   const identity = { uuid: CONTROLLER, controllerModelUuid: CONTROLLER_MODEL, models };
   const juju = await startStandIn(t, { generation, ...identity });
   const { endpoints, caCert, password, agentVersion } = juju;
@@ -44,16 +30,26 @@ export async function jujuWorld(
     ...storeOptions,
   });
   return {
-    ...project,
     juju,
     store,
-    own,
-    scene,
-    empty,
-    withController,
     run: (...args: string[]) => unmoorJson(t, args, store.env),
     destroyCalls: () => juju.calls.filter(({ method, params }) => method.startsWith('Destroy') && !params['dry-run']),
     cachedModels: () => Object.keys(store.read('models.yaml').controllers?.osa?.models ?? {}),
     knowsController: () => !!store.read('controllers.yaml').controllers?.osa,
   };
+}
+
+/** Controller "osa" with the model "web": on the cloud, as a stand-in, and in Juju's client files. */
+export async function jujuWorld(t, project, { machines = [{}], web = {}, more = [], ...options } = {}) {
+  const { tenant, env } = project;
+  const empty = await idsIn(tenant);
+  const own = await addController(tenant);
+  const withController = await idsIn(tenant);
+  const scene = await addModel(tenant, machines);
+  const models = [
+    { name: 'admin/controller', uuid: CONTROLLER_MODEL, tenant, env, scene: own },
+    { name: 'admin/web', uuid: MODEL, tenant, env, scene, ...web },
+    ...more,
+  ];
+  return { ...project, ...(await jujuFor(t, models, env, options)), own, scene, empty, withController };
 }

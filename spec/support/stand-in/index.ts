@@ -7,6 +7,7 @@ import { certificateFor } from './certificate.js';
 import { violations, warnIfAbsent } from './schemas.js';
 import { Refusal, State, type BlockKind, type StandInOptions } from './state.js';
 import { Visitor, type Call } from './visitor.js';
+import { watchWire } from './wire-watch.js';
 
 export type { Generation } from './generations.js';
 export type { ModelOptions, StandInOptions } from './state.js';
@@ -17,8 +18,10 @@ const PATH = /^(?:\/model\/([^/]+))?\/api$/;
 interface Fault {
   method: string;
   times: number;
+  /** How many calls the controller takes before this begins. */
+  after: number;
   /** Takes the call's place. What it returns is the rest of the reply's frame, if there is to be one. */
-  act(socket: WebSocket, call: Call): object | void;
+  act(socket: WebSocket, carryOut: () => object): object | void;
 }
 
 /** A Juju controller on a TLS websocket at 127.0.0.1. A frame that breaks Juju's schemas fails the test. */
@@ -31,19 +34,24 @@ export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>
   const sockets = new Set<Socket>();
   warnIfAbsent(t.log);
 
+  const check = ({ facade, method }: Call, part: 'Params' | 'Result', value) =>
+    schemaErrors.push(...violations(state.version, facade, method, part, value));
+
   function frameFor(socket: WebSocket, visitor: Visitor, call: Call) {
-    const check = (part: 'Params' | 'Result', value) =>
-      schemaErrors.push(...violations(state.version, call.facade, call.method, part, value));
     calls.push(call);
-    check('Params', call.params);
-    const fault = faults.find(({ method, times }) => times > 0 && [call.method, '*'].includes(method));
-    if (fault) {
-      fault.times--;
-      return fault.act(socket, call);
-    }
+    check(call, 'Params', call.params);
+    const fault = faults.find(
+      ({ method, times, after }) => times > 0 && calls.length > after && [call.method, '*'].includes(method),
+    );
+    if (!fault) return carryOut(visitor, call);
+    fault.times--;
+    return fault.act(socket, () => carryOut(visitor, call));
+  }
+
+  function carryOut(visitor: Visitor, call: Call) {
     try {
       const response = visitor.answer(call) ?? {};
-      check('Result', response);
+      check(call, 'Result', response);
       return { response };
     } catch (error) {
       if (!(error instanceof Refusal)) schemaErrors.push(`${call.method} broke the stand-in: ${error.stack}`);
@@ -68,6 +76,7 @@ export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  const address = server.address() as AddressInfo;
 
   /** Resolves when the work begun so far has finished or got stuck. */
   const idle = async () => void (await Promise.all(state.jobs));
@@ -84,10 +93,11 @@ export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>
     if (schemaErrors.length > 0) throw new Error(`Frames broke Juju's schemas:\n${schemaErrors.join('\n')}`);
   });
 
-  const addFault = (method: string, times: number, act: Fault['act']) => void faults.push({ method, times, act });
+  const addFault = (method: string, times: number, act: Fault['act'], after = 0) =>
+    void faults.push({ method, times, act, after });
 
   return {
-    endpoints: [`127.0.0.1:${(server.address() as AddressInfo).port}`],
+    endpoints: [`127.0.0.1:${address.port}`],
     caCert,
     password: state.users.get('admin').password,
     agentVersion: state.version,
@@ -95,6 +105,8 @@ export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>
     schemaErrors,
     idle,
     stop,
+    watchWire: () => watchWire(t, server, address),
+    hasMachine: (uuid: string, id: string) => state.models.get(uuid).machines.has(id),
     hasModel: (uuid: string) => state.models.has(uuid),
     block: (uuid: string, kind: BlockKind) => void state.models.get(uuid).blocks.add(kind),
     /** The model has migrated to another controller. */
@@ -104,8 +116,13 @@ export async function startStandIn(t: Pick<ExecutionContext, 'teardown' | 'log'>
     },
     /** Accepts destroys, and never makes progress. */
     stall: () => void (state.stalled = true),
+    /** Lets go of models and machines, and leaves all that they have on the cloud. */
+    leak: () => void (state.leaking = true),
     ordinaryUser: (name: string, password: string, modelUuids: string[]) =>
       void state.users.set(name, { name, password, modelUuids }),
+
+    /** Once it has taken this many calls, `act` answers the next ones. */
+    after: (count: number, times: number, act: Fault['act']) => addFault('*', times, act, count),
 
     // With each of these, the call is recorded but not carried out.
     hang: (method: string, times = Infinity) => addFault(method, times, () => {}),

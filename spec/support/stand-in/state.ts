@@ -94,6 +94,7 @@ export class State {
   readonly migrated = new Set<string>();
   readonly jobs: Promise<void>[] = [];
   stalled = false;
+  leaking = false;
   stopped = false;
 
   constructor(

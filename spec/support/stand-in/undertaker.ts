@@ -18,7 +18,7 @@ export class Undertaker {
 
   async destroyModel({ release = false, skipCloud = false }) {
     const { model, state } = this;
-    if (model.tenant && !skipCloud) {
+    if (model.tenant && !skipCloud && !state.leaking) {
       await Promise.all([...model.machines.keys()].map((id) => this.removeMachine(id)));
       const servers = (await this.#cloud.list('server')).filter((server) => isMarked(server, model));
       await Promise.all(servers.map(({ id }) => this.#stopInstance(id)));
@@ -32,7 +32,7 @@ export class Undertaker {
   async removeMachine(id: string, keep = false) {
     const { machines, tenant, uuid } = this.model;
     const server = machines.get(id)?.server;
-    if (tenant && server && !keep && (await this.#stopInstance(server))) {
+    if (tenant && server && !keep && !this.state.leaking && (await this.#stopInstance(server))) {
       await this.#deleteGroups(new RegExp(`^juju-.*-${uuid}-${id}$`));
     }
     machines.delete(id);
