@@ -16,8 +16,9 @@ const SYSTEM_STORES = [
 
 const LARGEST_MIB = 8;
 
+/** OpenSSL sees no certificate in lines that end in a bare CR. A bundle's comments may be in any encoding. */
 const readPem = async (path: string, key: string): Promise<string> =>
-  (await readLimited(path, `${path} (named by ${key})`, LARGEST_MIB)).toString();
+  (await readLimited(path, `${path} (named by ${key})`, LARGEST_MIB)).toString().replace(/\r\n?/g, '\n');
 
 /** A bundle, or a directory prepared by `openssl rehash`. */
 async function readAuthorities(settings: Settings, path: string, key: string): Promise<string> {

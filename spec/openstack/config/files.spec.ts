@@ -157,3 +157,9 @@ test('a file that is too large, too deep or too full of aliases is refused', asy
   t.regex(await withText(t, '#'.repeat(2 ** 20 + 1)).refusal(), /larger than 1 MiB/);
   t.regex(await withText(t, '['.repeat(5000) + ']'.repeat(5000)).refusal(), /nested too deeply/);
 });
+
+test('a CA bundle is read with any line endings', async (t) => {
+  const pem = '-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n';
+  const { load } = withCloud(t, { cacert: 'ca.pem' }, { 'work/ca.pem': pem.replaceAll('\n', '\r') });
+  t.is((await load()).tls.ca, pem);
+});
