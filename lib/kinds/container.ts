@@ -1,5 +1,6 @@
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
+import { Pages } from '../openstack/paging.js';
 import { plural } from '../text.js';
 import { unlessGone } from './answers.js';
 import type { Kind } from './kind.js';
@@ -17,13 +18,12 @@ function namesIn({ data, response }: { data?: { name: string }[]; response: Resp
 }
 
 async function containerNames(cloud: Cloud): Promise<string[]> {
-  const names = new Set<string>();
+  const pages = new Pages(service, 'containers');
   for (let marker: string | undefined; ;) {
     const page = namesIn(await cloud.objectStore.GET('/', { params: { query: { format: 'json', marker } } }));
     marker = page.at(-1);
-    if (marker === undefined) return [...names];
-    if (names.has(marker)) throw new CloudError('the list of containers goes round in a circle', { service });
-    for (const name of page) names.add(name);
+    if (marker === undefined) return [...pages.items.keys()];
+    if (!pages.add(page.map((id) => ({ id })))) throw pages.fault('goes round in a circle');
   }
 }
 

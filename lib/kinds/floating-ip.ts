@@ -1,26 +1,21 @@
-import { allPages } from '../openstack/paging.js';
 import { StillInUse, unlessGone } from './answers.js';
 import type { Kind } from './kind.js';
-import { basicsOf, ifSupported, stampsAsTags, unchangedSince } from './neutron.js';
+import { basicsOf, listNeutron, stampsAsTags, unchangedSince } from './neutron.js';
 import { describe, type FloatingIp } from './resources.js';
 
 export const floatingIp: Kind<FloatingIp> = {
   service: 'network',
   milestone: 'waiting-ports-release',
 
-  async list(cloud) {
-    const listing = allPages('network', 'floatingips', (page) =>
-      cloud.network.GET('/v2.0/floatingips', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return (await ifSupported(cloud, 'router', listing)).map((item) => ({
+  list: (cloud) =>
+    listNeutron(cloud, 'floatingips', (item) => ({
       kind: 'floating-ip',
       ...basicsOf(item),
       name: item.floating_ip_address,
       status: item.port_id ? 'bound' : 'unbound',
       portId: item.port_id ?? undefined,
       revision: item.revision_number,
-    }));
-  },
+    })),
 
   reads: ({ portId }) => (portId ? ['port'] : []),
 

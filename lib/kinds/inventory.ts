@@ -50,6 +50,11 @@ export class Inventory {
     return this.shelf(kind).items as ResourceOf<Name>[];
   }
 
+  /** Nothing if the kind has never been listed. */
+  count(kind: KindName): number | undefined {
+    return this.shelves.get(kind)?.items.length;
+  }
+
   get<Name extends KindName>(kind: Name, id: string | undefined): ResourceOf<Name> | undefined {
     return this.shelf(kind).byId.get(id ?? '') as ResourceOf<Name> | undefined;
   }

@@ -1,6 +1,5 @@
-import { allPages } from '../openstack/paging.js';
 import type { Kind, Link } from './kind.js';
-import { basicsOf, deletion, ifSupported, stampsAsTags, untag } from './neutron.js';
+import { basicsOf, deletion, listNeutron, stampsAsTags, untag } from './neutron.js';
 import { holdsOfPorts } from './port-users.js';
 import { interfacesBySubnet, portsByNetwork, portsBySubnet, subnetsByNetwork, subnetsByPool } from './relations.js';
 import { describe, type Network, type Subnet, type SubnetPool } from './resources.js';
@@ -11,12 +10,7 @@ export const network: Kind<Network> = {
   service: 'network',
   milestone: 'deleting-networks',
 
-  async list(cloud) {
-    const items = await allPages('network', 'networks', (page) =>
-      cloud.network.GET('/v2.0/networks', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return items.map((item) => ({ kind: 'network', ...basicsOf(item) }));
-  },
+  list: (cloud) => listNeutron(cloud, 'networks', (item) => ({ kind: 'network', ...basicsOf(item) })),
 
   reads: () => ['subnet', 'port'],
 
@@ -42,18 +36,14 @@ export const subnet: Kind<Subnet> = {
   service: 'network',
   milestone: 'deleting-networks',
 
-  async list(cloud) {
-    const items = await allPages('network', 'subnets', (page) =>
-      cloud.network.GET('/v2.0/subnets', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return items.map((item) => ({
+  list: (cloud) =>
+    listNeutron(cloud, 'subnets', (item) => ({
       kind: 'subnet',
       ...basicsOf(item),
       networkId: item.network_id,
       cidr: item.cidr,
       poolId: item.subnetpool_id ?? undefined,
-    }));
-  },
+    })),
 
   reads: () => ['port'],
 
@@ -78,15 +68,11 @@ export const subnetPool: Kind<SubnetPool> = {
   service: 'network',
   milestone: 'deleting-networks',
 
-  async list(cloud) {
-    const listing = allPages('network', 'subnetpools', (page) =>
-      cloud.network.GET('/v2.0/subnetpools', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return (await ifSupported(cloud, 'subnet_allocation', listing)).map((item) => ({
+  list: (cloud) =>
+    listNeutron(cloud, 'subnetpools', (item) => ({
       kind: 'subnet-pool',
       ...basicsOf(item),
-    }));
-  },
+    })),
 
   reads: () => ['subnet'],
   holds: ({ id }, { inventory }) => inventory.where(subnetsByPool, id).map(subnetHold('the source of')),

@@ -1,6 +1,7 @@
-import type { components } from '../openstack/api/network.generated.js';
+import type { components, paths } from '../openstack/api/network.generated.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
+import { allPages, type PageQuery } from '../openstack/paging.js';
 import { isNotFound, unlessGone } from './answers.js';
 import type { Kind, Step } from './kind.js';
 import { describe, parseTime, type Resource } from './resources.js';
@@ -29,12 +30,58 @@ export function basicsOf(item: components['schemas']['Common']): Basics {
   };
 }
 
-/** A 404 means an empty list only if Neutron confirms that it lacks the extension. */
-export async function ifSupported<Item>(cloud: Cloud, extension: string, listing: Promise<Item[]>): Promise<Item[]> {
+/** Each collection, and the extension that brings it. */
+const COLLECTIONS = {
+  networks: undefined,
+  subnets: undefined,
+  ports: undefined,
+  subnetpools: 'subnet_allocation',
+  routers: 'router',
+  floatingips: 'router',
+  trunks: 'trunk',
+  'security-groups': 'security-group',
+};
+
+type Collection = keyof typeof COLLECTIONS;
+type Body<Name extends Collection> = paths[`/v2.0/${Name}`]['get']['responses'][200]['content']['application/json'];
+type ItemOf<Name extends Collection> = Body<Name>[keyof Body<Name>] extends (infer Item)[]
+  ? Item & { id: string }
+  : never;
+
+interface Listing {
+  /** The project's own, unless this says otherwise. */
+  filter?: { network_id: string[] };
+  fields?: string[];
+  limit?: number | undefined;
+}
+
+const PAGE = 1000;
+
+/**
+ * Unasked, Neutron sends a list in one piece, which for a long one takes minutes and much memory. Paging costs one more
+ * request, so a list that was short last time goes without.
+ */
+export const limitFor = (lastLength: number | undefined): number | undefined =>
+  lastLength !== undefined && lastLength < PAGE ? undefined : PAGE;
+
+export async function listNeutron<Name extends Collection, Kept>(
+  cloud: Cloud,
+  collection: Name,
+  keep: (item: ItemOf<Name>) => Kept,
+  { filter, fields, limit }: Listing = {},
+): Promise<Kept[]> {
+  const query = { ...(filter ?? { project_id: cloud.projectId }), fields };
+  const path: `/v2.0/${Collection}` = `/v2.0/${collection}`;
+  const getPage = (page: PageQuery) =>
+    cloud.network.GET(path, { params: { query: { ...query, ...page } } }) as Promise<{
+      data?: Record<string, ItemOf<Name>[]>;
+    }>;
   try {
-    return await listing;
+    return await allPages('network', collection.replace('-', '_'), getPage, { keep, limit });
   } catch (error) {
-    if (isNotFound(error) && !(await cloud.networkExtensions()).has(extension)) return [];
+    // A 404 means an empty list only if Neutron confirms that it lacks the extension.
+    const extension = COLLECTIONS[collection];
+    if (extension && isNotFound(error) && !(await cloud.networkExtensions()).has(extension)) return [];
     throw error;
   }
 }

@@ -1,9 +1,9 @@
 import type { components } from '../openstack/api/network.generated.js';
 import type { Cloud } from '../openstack/cloud.js';
-import { allPages } from '../openstack/paging.js';
 import type { ListContext } from './kind.js';
-import { basicsOf, COMMON_FIELDS } from './neutron.js';
+import { basicsOf, COMMON_FIELDS, limitFor, listNeutron } from './neutron.js';
 import type { Port, RouterInterface } from './resources.js';
+import { sharingWith } from './sharing.js';
 
 const fields = [
   ...COMMON_FIELDS,
@@ -27,23 +27,23 @@ function toResource(item: components['schemas']['Port']): Port | RouterInterface
 }
 
 /** The project's ports and router interfaces and, where networks may go, other projects' on its networks. */
-export async function listPorts(cloud: Cloud, { scope }: ListContext): Promise<(Port | RouterInterface)[]> {
-  const list = (filter: { project_id?: string; network_id?: string[] }) =>
-    allPages('network', 'ports', (page) =>
-      cloud.network.GET('/v2.0/ports', { params: { query: { ...filter, fields, ...page } } }),
-    );
+export async function listPorts(cloud: Cloud, { previous, scope }: ListContext): Promise<(Port | RouterInterface)[]> {
+  const share = sharingWith(previous);
+  const list = (filter?: { network_id: string[] }) =>
+    listNeutron(cloud, 'ports', (item) => share(toResource(item)), {
+      filter,
+      fields,
+      limit: limitFor(previous.count('port')),
+    });
+  if (!scope.has('network')) return list();
 
-  async function guests(): Promise<components['schemas']['Port'][]> {
-    const query = { project_id: cloud.projectId, fields: ['id'] };
-    const networks = await allPages('network', 'networks', (page) =>
-      cloud.network.GET('/v2.0/networks', { params: { query: { ...query, ...page } } }),
-    );
+  async function guests(): Promise<(Port | RouterInterface)[]> {
+    const networks = await listNeutron(cloud, 'networks', ({ id }) => id, { fields: ['id'] });
     const batches = [];
-    while (networks.length > 0)
-      batches.push(list({ network_id: networks.splice(0, NETWORKS_A_REQUEST).map(({ id }) => id) }));
+    while (networks.length > 0) batches.push(list({ network_id: networks.splice(0, NETWORKS_A_REQUEST) }));
     return (await Promise.all(batches)).flat();
   }
 
-  const listings = await Promise.all([list({ project_id: cloud.projectId }), scope.has('network') ? guests() : []]);
-  return [...new Map(listings.flat().map((item) => [item.id, item])).values()].map(toResource);
+  const listings = await Promise.all([list(), guests()]);
+  return [...new Map(listings.flat().map((item) => [item.id, item])).values()];
 }

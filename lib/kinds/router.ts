@@ -1,9 +1,8 @@
 import { BlockList, isIPv6 } from 'node:net';
-import { allPages } from '../openstack/paging.js';
 import { unlessGone } from './answers.js';
 import type { Inventory } from './inventory.js';
 import type { Hold, Kind, Link, View } from './kind.js';
-import { basicsOf, deletion, ifSupported, unchangedSince } from './neutron.js';
+import { basicsOf, deletion, listNeutron, unchangedSince } from './neutron.js';
 import { holdsOfPorts } from './port-users.js';
 import { interfacesByRouter, portsBySubnet, routesByRouter } from './relations.js';
 import { describe, type Resource, type Route, type Router, type RouterInterface } from './resources.js';
@@ -39,10 +38,7 @@ export const router: Kind<Router> = {
   milestone: 'deleting-networks',
 
   async list(cloud) {
-    const listing = allPages('network', 'routers', (page) =>
-      cloud.network.GET('/v2.0/routers', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return (await ifSupported(cloud, 'router', listing)).flatMap((item): Resource[] => {
+    const items = await listNeutron(cloud, 'routers', (item): Resource[] => {
       const basics = basicsOf(item);
       const routes = (item.routes ?? []).map(({ destination, nexthop }): Route => {
         const [id, name] = [`${item.id}:${destination}:${nexthop}`, `${destination} via ${nexthop}`];
@@ -60,6 +56,7 @@ export const router: Kind<Router> = {
       });
       return [{ kind: 'router', ...basics }, ...routes];
     });
+    return items.flat();
   },
 
   reads: () => ['port'],

@@ -1,8 +1,9 @@
-import { allPages } from '../openstack/paging.js';
+import type { components } from '../openstack/api/network.generated.js';
 import type { Action, Kind, Link, View } from './kind.js';
-import { basicsOf, deletion, ifSupported, stampsAsTags } from './neutron.js';
+import { basicsOf, deletion, limitFor, listNeutron, stampsAsTags } from './neutron.js';
 import { portsByGroup, rulesByRemoteGroup } from './relations.js';
 import { describe, type Resource, type SecurityGroup, type SecurityGroupRule } from './resources.js';
+import { sharingWith } from './sharing.js';
 
 /** The rules that name a group, in those other groups on which we take this action. */
 const rulesNaming = (id: string, action: Action | undefined, view: View): SecurityGroupRule[] =>
@@ -11,24 +12,26 @@ const rulesNaming = (id: string, action: Action | undefined, view: View): Securi
     return (group && view.actionOn(group)) === action;
   });
 
+/** A group, and those of its rules that name another. */
+function toResources(item: components['schemas']['SecurityGroup']): Resource[] {
+  const group: SecurityGroup = { kind: 'security-group', ...basicsOf(item) };
+  const rules = (item.security_group_rules ?? []).flatMap((rule): SecurityGroupRule[] => {
+    const { id, direction, protocol, remote_group_id: remoteGroupId } = rule;
+    if (!remoteGroupId || remoteGroupId === group.id) return [];
+    const name = `${group.name}: ${direction} ${protocol ?? 'any'}`;
+    return [{ ...group, kind: 'security-group-rule', id, name, tags: [], groupId: group.id, remoteGroupId }];
+  });
+  return [group, ...rules];
+}
+
 export const securityGroup: Kind<SecurityGroup> = {
   service: 'network',
   milestone: 'deleting-secgroups',
 
-  async list(cloud) {
-    const listing = allPages('network', 'security_groups', (page) =>
-      cloud.network.GET('/v2.0/security-groups', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return (await ifSupported(cloud, 'security-group', listing)).flatMap((item): Resource[] => {
-      const group: SecurityGroup = { kind: 'security-group', ...basicsOf(item) };
-      const rules = (item.security_group_rules ?? []).flatMap((rule): SecurityGroupRule[] => {
-        const { id, direction, protocol, remote_group_id: remoteGroupId } = rule;
-        if (!remoteGroupId || remoteGroupId === group.id) return [];
-        const name = `${group.name}: ${direction} ${protocol ?? 'any'}`;
-        return [{ ...group, kind: 'security-group-rule', id, name, tags: [], groupId: group.id, remoteGroupId }];
-      });
-      return [group, ...rules];
-    });
+  async list(cloud, { previous }) {
+    const share = sharingWith(previous);
+    const limit = limitFor(previous.count('security-group'));
+    return (await listNeutron(cloud, 'security-groups', (item) => toResources(item).map(share), { limit })).flat();
   },
 
   reads: () => ['port'],

@@ -1,10 +1,11 @@
 import type { components } from '../openstack/api/compute.generated.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
-import { allPages } from '../openstack/paging.js';
+import { allPages, type PageQuery } from '../openstack/paging.js';
 import { unlessGone } from './answers.js';
 import type { ListContext } from './kind.js';
 import { parseTime, type Server } from './resources.js';
+import { sharingWith } from './sharing.js';
 
 /** The microversion from which `delete_on_termination` can be changed. */
 export const SPARES_VOLUMES = 85;
@@ -42,14 +43,14 @@ function toServer(item: components['schemas']['Server'], canSpareVolumes: boolea
 export async function listServers(cloud: Cloud, { previous, thorough }: ListContext): Promise<Server[]> {
   const compute = await cloud.compute();
   const canSpareVolumes = (await cloud.novaNewest()) >= SPARES_VOLUMES;
+  const share = sharingWith(previous);
   const servers = new Map<string, Server>();
   const add = async (filter: { status?: string; 'changes-since'?: string }): Promise<void> => {
-    const items = await allPages('compute', 'servers', (page) =>
-      compute.GET('/servers/detail', { params: { query: { ...filter, ...page } } }),
-    );
     // `changes-since` also brings servers that have gone for good.
-    const existing = filter.status ? items.filter(({ status }) => status !== 'DELETED') : items;
-    for (const item of existing) servers.set(item.id, toServer(item, canSpareVolumes));
+    const keep = (item: components['schemas']['Server']) =>
+      filter.status && item.status === 'DELETED' ? undefined : share(toServer(item, canSpareVolumes));
+    const getPage = (page: PageQuery) => compute.GET('/servers/detail', { params: { query: { ...filter, ...page } } });
+    for (const one of await allPages('compute', 'servers', getPage, { keep })) if (one) servers.set(one.id, one);
   };
 
   await add({});

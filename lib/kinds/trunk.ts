@@ -1,8 +1,7 @@
-import { allPages } from '../openstack/paging.js';
 import { plural } from '../text.js';
 import { confirmServerGone, unlessGone } from './answers.js';
 import type { Kind, Link, Step } from './kind.js';
-import { basicsOf, ifSupported } from './neutron.js';
+import { basicsOf, listNeutron } from './neutron.js';
 import { goesBeforeServer } from './relations.js';
 import { describe, type Trunk } from './resources.js';
 
@@ -18,18 +17,14 @@ export const trunk: Kind<Trunk> = {
   service: 'network',
   milestone: 'waiting-ports-release',
 
-  async list(cloud) {
-    const listing = allPages('network', 'trunks', (page) =>
-      cloud.network.GET('/v2.0/trunks', { params: { query: { project_id: cloud.projectId, ...page } } }),
-    );
-    return (await ifSupported(cloud, 'trunk', listing)).map((item) => ({
+  list: (cloud) =>
+    listNeutron(cloud, 'trunks', (item) => ({
       kind: 'trunk',
       ...basicsOf(item),
       parentPortId: item.port_id,
       subportIds: item.sub_ports.map((subport) => subport.port_id),
       enabled: item.admin_state_up,
-    }));
-  },
+    })),
 
   reads: () => ['server', 'port'],
 

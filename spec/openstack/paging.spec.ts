@@ -2,7 +2,7 @@ import test from 'ava';
 import sinon from 'sinon';
 import { serviceClient } from '../../lib/openstack/clients.js';
 import { CloudError } from '../../lib/openstack/cloud-error.js';
-import { allPages } from '../../lib/openstack/paging.js';
+import { allOffsets, allPages } from '../../lib/openstack/paging.js';
 
 const page = (ids: string[], marker?: string) => ({
   data: {
@@ -39,6 +39,51 @@ for (const [message, get] of Object.entries({
     await t.throwsAsync(allPages('network', 'ports', get), { message: new RegExp(message) });
   });
 }
+
+test('a page that we limited is not the last just because it has no link', async (t) => {
+  const after = { '': ['a'], a: ['b', 'c'], c: [] };
+  const get = async ({ marker = '' }) => page(after[marker]);
+  t.deepEqual(await allPages('network', 'ports', get, { limit: 2, keep: ({ id }) => id }), ['a', 'b', 'c']);
+});
+
+test('a service that ignores our limit and marker is asked only twice', async (t) => {
+  const get = sinon.stub().resolves(page(['a', 'b', 'c']));
+  t.is((await allPages('network', 'ports', get, { limit: 2 })).length, 3);
+  t.is(get.callCount, 2);
+});
+
+test('endless paging is refused', async (t) => {
+  const endless = (size: number) => {
+    let count = 0;
+    return async () =>
+      page(
+        Array.from({ length: size }, () => String(++count)),
+        String(count),
+      );
+  };
+  await t.throwsAsync(allPages('network', 'ports', endless(1)), { message: /more than 20000 pages/ });
+  await t.throwsAsync(allPages('network', 'ports', endless(100_001), { keep: () => 0 }), {
+    message: /more than 1000000 items/,
+  });
+});
+
+for (const cap of [1, 2, 3]) {
+  test(`paging by offset, ${cap} at a time, finds every item`, async (t) => {
+    const shares = [...'abcde'].map((id) => ({ id }));
+    const get = async ({ offset }) => ({ data: { shares: shares.slice(offset, offset + cap) } });
+    t.deepEqual(await allOffsets('shared-file-system', 'shares', get), shares);
+  });
+}
+
+test('a deletion between two pages by offset hides no other item', async (t) => {
+  let shares = [...'abcde'].map((id) => ({ id }));
+  async function get({ offset }) {
+    const data = { shares: shares.slice(offset, offset + 2) };
+    shares = shares.filter(({ id }) => id !== 'a');
+    return { data };
+  }
+  t.deepEqual(await allOffsets('shared-file-system', 'shares', get), shares.slice(-4));
+});
 
 test('an id that would address the whole collection is never sent', async (t) => {
   const send = sinon.stub().resolves(new Response(null, { status: 204 }));

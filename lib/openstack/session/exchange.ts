@@ -1,10 +1,12 @@
 import { abortable, follow } from './abort.js';
 import { requestIdOf } from './answers.js';
-import { NetworkFault, networkFault } from './network-fault.js';
+import { HopelessError, NetworkFault, networkFault } from './network-fault.js';
 import type { Network } from './network.js';
 import { parseHttpUrl } from './urls.js';
 
 const MAX_REDIRECTS = 5;
+const MAX_ANSWER_MIB = 256;
+const MAX_ERROR_MIB = 1;
 /** Node runs a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -22,15 +24,28 @@ export interface Call {
 /** One attempt at a call, ending in a buffered answer or a `NetworkFault`. */
 export type Exchange = (call: Call, signal: AbortSignal) => Promise<Response>;
 
-function redact(bytes: ArrayBuffer, secrets: string[]): Buffer {
+function redact(bytes: Buffer, secrets: string[]): Buffer {
   // Blanking a very short secret would garble the text and give the secret away.
   const forms = secrets.filter(({ length }) => length > 3).flatMap((text) => [text, JSON.stringify(text).slice(1, -1)]);
-  return Buffer.from(forms.reduce((text, form) => text.replaceAll(form, '***'), Buffer.from(bytes).toString()));
+  return Buffer.from(forms.reduce((text, form) => text.replaceAll(form, '***'), bytes.toString()));
+}
+
+/** Counts decoded bytes, since a small compressed answer can unfold without end. */
+async function bodyOf({ body, ok }: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let room = (ok ? MAX_ANSWER_MIB : MAX_ERROR_MIB) * 2 ** 20;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    if ((room -= chunk.byteLength) >= 0) continue;
+    if (ok) throw new HopelessError(`the answer is larger than ${MAX_ANSWER_MIB} MiB`);
+    break;
+  }
+  return Buffer.concat(chunks);
 }
 
 async function buffered(response: Response, secrets: string[]): Promise<Response> {
   const { status, statusText, headers, ok } = response;
-  const bytes = await response.arrayBuffer();
+  const bytes = await bodyOf(response);
   const body = bytes.byteLength === 0 ? null : ok ? bytes : redact(bytes, secrets);
   return new Response(body, { status, statusText, headers });
 }

@@ -16,8 +16,8 @@ export class NetworkFault extends CloudError {
   }
 }
 
-/** The way to a URL is set up wrongly, so there is no point in trying again. */
-export class RouteError extends Error {}
+/** The same request would fail in the same way, as when the way to its URL is set up wrongly. */
+export class HopelessError extends Error {}
 
 const UNSENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 const UNKNOWN_ISSUER = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/;
@@ -39,7 +39,7 @@ export function networkFault(service: string, target: string, error: unknown): N
   if (isUnknownIssuer(error)) {
     return new NetworkFault(`${text}; name the cloud's CA file with cacert or OS_CACERT`, service, 'hopeless');
   }
-  if (cause instanceof RouteError || /CERT|^ERR_(SSL|TLS)_/.test(code))
+  if (cause instanceof HopelessError || /CERT|^ERR_(SSL|TLS)_/.test(code))
     return new NetworkFault(text, service, 'hopeless');
   return new NetworkFault(text, service, UNSENT.test(code) || cause.syscall === 'connect' ? 'unsent' : 'unknown');
 }

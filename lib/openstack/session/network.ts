@@ -1,6 +1,6 @@
 import type { Dispatcher } from 'undici';
 import type { CloudConfig } from '../config/cloud-config.js';
-import { isUnknownIssuer, RouteError } from './network-fault.js';
+import { isUnknownIssuer, HopelessError } from './network-fault.js';
 import { proxyFor } from './proxy.js';
 
 export interface Network {
@@ -32,7 +32,7 @@ export function openNetwork({ tls = {}, proxy: proxies }: CloudConfig): Network 
     const customTls = url.protocol === 'https:' && (ca || tls.cert || tls.insecure);
     if (!proxy && !customTls) return fetch(url, init);
     if (proxy && !(/^https?:/i.test(proxy) && URL.canParse(proxy))) {
-      throw new RouteError('the proxy must be an http:// or https:// URL; correct it, or add this host to no_proxy');
+      throw new HopelessError('the proxy must be an http:// or https:// URL; correct it, or add this host to no_proxy');
     }
     const key = `${Boolean(ca)} ${proxy}`;
     const dispatcher = dispatchers.get(key) ?? createDispatcher(proxy, ca);

@@ -109,6 +109,18 @@ test('the timeout covers a body that stalls', async (t) => {
   t.is(clock.now - start, 60_000);
 });
 
+test('an endless answer is refused once, and an endless error is cut short', async (t) => {
+  const { service, open, settle } = stubCloud(t);
+  const session = await open();
+  const chunk = Buffer.alloc(2 ** 20, 'x');
+  const endless = () => new ReadableStream({ pull: (stream) => stream.enqueue(chunk) });
+  service.callsFake(async () => reply(200, {}, endless()));
+  await t.throwsAsync(settle(ask(session)), { message: /larger than 256 MiB/ });
+  t.is(service.callCount, 1);
+  service.callsFake(async () => reply(409, {}, endless()));
+  t.like((await cloudErrorFrom('compute', await settle(ask(session)))).details, { status: 409 });
+});
+
 test('each service has its own bound, and a read does not wait behind queued writes', async (t) => {
   const { clock, service, open, settle } = stubCloud(t);
   service.callsFake(() => new Promise((resolve) => setTimeout(() => resolve(reply(204)), 100)));
