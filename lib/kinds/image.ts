@@ -1,8 +1,31 @@
+import type { components } from '../openstack/api/image.generated.js';
+import type { Cloud } from '../openstack/cloud.js';
 import { allPages } from '../openstack/paging.js';
 import { unlessGone } from './answers.js';
 import type { Kind } from './kind.js';
 import { serversByImage } from './relations.js';
 import { parseTime, type Image } from './resources.js';
+
+async function toImage(cloud: Cloud, item: components['schemas']['Image']): Promise<Image> {
+  const { id, owner, tags, visibility = '' } = item;
+  // `shared` is Glance's default, and no list shows the members. Only a tag can claim an image, so few are asked about.
+  const mayHaveMembers = visibility === 'shared' && owner === cloud.projectId && !!tags?.length;
+  const params = { path: { id } };
+  const answer = mayHaveMembers ? await unlessGone(cloud.image.GET('/v2/images/{id}/members', { params })) : undefined;
+  return {
+    kind: 'image',
+    id,
+    name: item.name ?? '',
+    projectId: owner ?? '',
+    status: item.status,
+    createdAt: parseTime(item.created_at),
+    tags: tags ?? [],
+    metadata: {},
+    isProtected: item.protected ?? false,
+    visibility,
+    memberIds: answer?.data!.members.map(({ member_id: member }) => member) ?? [],
+  };
+}
 
 export const image: Kind<Image> = {
   service: 'image',
@@ -16,25 +39,16 @@ export const image: Kind<Image> = {
         }),
       );
     const items = (await Promise.all([list({}), list({ os_hidden: true })])).flat();
-    return [...new Map(items.map((item) => [item.id, item])).values()].map((item) => ({
-      kind: 'image',
-      id: item.id,
-      name: item.name ?? '',
-      projectId: item.owner ?? '',
-      status: item.status,
-      createdAt: parseTime(item.created_at),
-      tags: item.tags ?? [],
-      metadata: {},
-      isProtected: item.protected ?? false,
-      visibility: item.visibility ?? '',
-    }));
+    return Promise.all([...new Map(items.map((item) => [item.id, item])).values()].map((item) => toImage(cloud, item)));
   },
 
   reads: () => ['server'],
   holds: ({ id }, { inventory }) => inventory.where(serversByImage, id).map((by) => ({ by, how: 'booted by' })),
 
-  obstacle({ id, isProtected, visibility }) {
+  obstacle({ id, isProtected, visibility, memberIds: [member] }) {
     if (isProtected) return { why: 'it is protected', freeWith: ['image', 'set', '--unprotected', id] };
+    if (member)
+      return { why: `it is shared with project ${member}`, freeWith: ['image', 'remove', 'project', id, member] };
     if (visibility !== 'public' && visibility !== 'community') return undefined;
     return { why: `it is ${visibility}, so other projects may use it`, freeWith: ['image', 'set', '--private', id] };
   },

@@ -101,6 +101,8 @@ export interface ServerGroup extends Common<'server-group'> {
 export interface Image extends Common<'image'> {
   isProtected: boolean;
   visibility: string;
+  /** The other projects that it is shared with. */
+  memberIds: readonly string[];
 }
 
 export type Resource =

@@ -148,6 +148,22 @@ export const server: Kind<Server> = {
       },
     })),
 
+  stamp: (item, key, value) => ({
+    does: `stamp ${describe(item)}`,
+    async send(cloud) {
+      const request = { params: { path: { id: item.id } }, body: { metadata: { [key]: value } } };
+      await (await cloud.compute()).POST('/servers/{id}/metadata', request);
+    },
+  }),
+
+  unstamp: (item, key) => ({
+    does: `take the stamp off ${describe(item)}`,
+    async send(cloud) {
+      const params = { path: { id: item.id, key } };
+      await unlessGone((await cloud.compute()).DELETE('/servers/{id}/metadata/{key}', { params }));
+    },
+  }),
+
   handOver: unlock,
 
   stop(item) {

@@ -32,6 +32,7 @@ export function openshiftCluster(infraId: string): Owner {
   const marked = (reason: string): Evidence => ({ verdict: 'marked', reason });
 
   // Nova frees a server's ports before the server has gone, and its deletion can still fail after that.
+  // A stamp tells a later run, but Nova refuses one in most states other than running or stopped.
   const hadMarkedPort = new Set<string>();
   function hasMarkedPort(serverId: string, inventory: Inventory): boolean {
     if (inventory.where(portsByDevice, serverId).some(isTagged)) hadMarkedPort.add(serverId);
@@ -53,7 +54,9 @@ export function openshiftCluster(infraId: string): Owner {
               (inventory.where(serversByVolume, id).length === 0 &&
                 /^(bootstrap|master-\d+|worker-\d+-[a-z0-9]{5})-root$/.test(rest) &&
                 description === `Root volume for ${name.replace(/-root$/, '')}`));
-    return fits ? marked(`its whole name is one that cluster ${infraId} gives`) : undefined;
+    return fits
+      ? { ...marked(`its whole name is one that cluster ${infraId} gives`), stamp: kind === 'server' }
+      : undefined;
   }
 
   /** A Service of a cluster that calls itself "kubernetes" is told by the subnet of its balancer. */

@@ -36,6 +36,28 @@ export const clusters: Clauses = {
     t.deepEqual((await tenant.get('router', router)).routes, [routes[1]]);
   },
 
+  async 'an image is `shared` by default, and only its members say with whom'(t, { tenant }) {
+    const path = `/v2/images/${await clusterBuilder(tenant).image()}`;
+    const members = async () =>
+      (await tenant.must('image', 'GET', `${path}/members`)).members.map((one) => one.member_id);
+    t.deepEqual([(await tenant.must('image', 'GET', path)).visibility, await members()], ['shared', []]);
+    await tenant.must('image', 'POST', `${path}/members`, { member: 'friend' });
+    t.deepEqual(await members(), ['friend']);
+    t.is(await statusOf(tenant.call('image', 'DELETE', path)), 204);
+  },
+
+  async "one key of a server's metadata can be added and removed, but not in ERROR"(t, { tenant }) {
+    const [running, failed] = await Promise.all([
+      tenant.server({ metadata: { a: '1' } }),
+      tenant.server({ state: 'ERROR' }),
+    ]);
+    const add = (id: string) =>
+      statusOf(tenant.call('compute', 'POST', `/servers/${id}/metadata`, { metadata: { b: '2' } }));
+    t.deepEqual([await add(running), await add(failed)], [200, 409]);
+    t.is(await statusOf(tenant.call('compute', 'DELETE', `/servers/${running}/metadata/a`)), 204);
+    t.deepEqual((await tenant.get('server', running)).metadata, { b: '2' });
+  },
+
   async 'a subnet holds the pool that it came from'(t, { tenant }) {
     const { pool, subnet } = await clusterBuilder(tenant).kuryrNamespace(await tenant.router());
     t.is((await tenant.get('subnet', subnet)).subnetpool_id, pool);

@@ -1,19 +1,34 @@
 import test from 'ava';
 import { CLUSTER } from '../support/cluster-scene.js';
-import { outcomeFor } from '../support/scene.js';
+import { entryFor, outcomeFor } from '../support/scene.js';
 import { clusterInProcess } from './cluster-support.js';
 
 test.serial('an unmarked server is not forgotten when its failing deletion frees the marked port', async (t) => {
   const { tenant, cluster, destroy, sandbox } = await clusterInProcess(t);
   const port = await cluster.port((await tenant.homeNetwork()).network, 'master-port-0');
   const server = await tenant.server({ name: `${CLUSTER}-master-0`, ports: [port] });
-  sandbox.intercept(async ({ method, path }) => {
+  const calm = sandbox.intercept(async ({ method, path }) => {
     if (method !== 'DELETE' || path !== `/servers/${server}`) return;
     if (await tenant.get('port', port)) await tenant.update('port', port, { device_id: '', device_owner: '' });
     return new Response(null, { status: 204 });
   });
   const report = await destroy({ patienceMs: 10_000 });
   t.deepEqual([report.outcome, outcomeFor(report, server)], ['stuck', 'delete left']);
+  calm();
+  t.is((await destroy()).outcome, 'done');
+  t.deepEqual(await tenant.list('server'), []);
+});
+
+test.serial('an image that is shared with another project is left', async (t) => {
+  const { tenant, cluster, destroy } = await clusterInProcess(t);
+  const [lent] = [await cluster.image(), await cluster.image()];
+  await tenant.must('image', 'POST', `/v2/images/${lent}/members`, { member: 'friend' });
+  const report = await destroy();
+  t.like(entryFor(report, lent), { result: 'left', freeWith: [`openstack image remove project ${lent} friend`] });
+  t.like((await tenant.must('image', 'GET', `/v2/images?owner=${tenant.projectId}`)).images, {
+    0: { id: lent },
+    length: 1,
+  });
 });
 
 test.serial('an object named .. never turns into a request on the account', async (t) => {

@@ -114,6 +114,52 @@ test('retained and external resources survive, and Heat deletes the volume only 
   t.notRegex(writesIn(run.stderr).join('\n'), /DELETE \S*\/volumes\//);
 });
 
+test("a stack's own balancer, member and address go, and a volume that it only attached stays", async (t) => {
+  const { tenant, env } = await labTenant();
+  const volume = await tenant.volume();
+  const [ref, attr] = [(name) => ({ get_resource: name }), (...path) => ({ get_attr: path })];
+  const of = (type: string, properties = {}, more = {}) => ({ type: `OS::${type}`, properties, ...more });
+  const stack = await createStack(
+    tenant,
+    'balanced',
+    plain({
+      front: of('Neutron::Net'),
+      back: of('Neutron::Net'),
+      front_subnet: of('Neutron::Subnet', { network: ref('front'), cidr: '10.0.0.0/24' }),
+      back_subnet: of('Neutron::Subnet', { network: ref('back'), cidr: '10.0.1.0/24' }),
+      router: of('Neutron::Router', { external_gateway_info: { network: 'public' } }),
+      way_out: of('Neutron::RouterInterface', { router: ref('router'), subnet: ref('front_subnet') }),
+      balancer: of('Octavia::LoadBalancer', { vip_subnet: ref('front_subnet') }),
+      pool: of('Octavia::Pool', { loadbalancer: ref('balancer'), protocol: 'TCP', lb_algorithm: 'ROUND_ROBIN' }),
+      member: of('Octavia::PoolMember', {
+        pool: ref('pool'),
+        address: '10.0.1.9',
+        protocol_port: 80,
+        subnet: ref('back_subnet'),
+      }),
+      address: of(
+        'Neutron::FloatingIP',
+        { floating_network: 'public', port_id: attr('balancer', 'vip_port_id') },
+        { depends_on: 'way_out' },
+      ),
+      server: of('Nova::Server', { image: 'lab-image', flavor: 'm1.tiny', networks: [{ subnet: ref('back_subnet') }] }),
+      attachment: of('Cinder::VolumeAttachment', { volume_id: volume, instance_uuid: ref('server') }),
+    }),
+  );
+  t.is(stack.ids.attachment, volume);
+  const { exitCode } = await unmoorJson(t, ['destroy-stack', stack.name, '--patience', '90s'], env);
+  t.deepEqual([exitCode, await allIn(tenant)], [0, [volume]]);
+});
+
+test('a stack that Heat hides from its list is refused, not missed', async (t) => {
+  const { tenant, env } = await labTenant();
+  const body = { ...plain({ group: { type: 'OS::Neutron::SecurityGroup' } }), tags: 'data-processing-cluster' };
+  const stack = await createStack(tenant, 'hidden', body);
+  const { exitCode, stderr } = await unmoor(t, ['destroy-stack', stack.name, '--yes'], env);
+  t.is(exitCode, 1);
+  t.regex(stderr, /hid/);
+});
+
 test("an administrator removes only this project's stack, never a nested one, and then finds nothing", async (t) => {
   const [project, neighbour] = await Promise.all([labTenant(), labTenant()]);
   const { env } = await project.asAdmin();

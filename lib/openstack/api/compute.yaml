@@ -73,6 +73,27 @@ paths:
                 - { type: object, required: [os-stop], properties: { os-stop: { type: 'null' } } }
       responses:
         '202': { description: Accepted. }
+  /servers/{id}/metadata:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    post:
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [metadata]
+              properties:
+                metadata: { type: object, additionalProperties: { type: string } }
+      responses:
+        '200': { description: Added beside the other keys. }
+  /servers/{id}/metadata/{key}:
+    parameters:
+      - { $ref: '#/components/parameters/id' }
+      - { name: key, in: path, required: true, schema: { type: string } }
+    delete:
+      responses:
+        '204': { description: Removed. }
   /servers/{id}/os-volume_attachments:
     parameters: [{ $ref: '#/components/parameters/id' }]
     get:

@@ -26,6 +26,21 @@ paths:
     delete:
       responses:
         '204': { description: Accepted. }
+  /v2/images/{id}/members:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: The projects that a `shared` image is shared with.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [members]
+                properties:
+                  members:
+                    type: array
+                    items: { type: object, required: [member_id], properties: { member_id: { type: string } } }
 components:
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }

@@ -61,6 +61,10 @@ export const compute: Service = {
     'POST /servers/:id/metadata': (call, id) =>
       ok({ metadata: writeMetadata(call, id, (old) => ({ ...old, ...metadataIn(call) })) }),
     'PUT /servers/:id/metadata': (call, id) => ok({ metadata: writeMetadata(call, id, () => metadataIn(call)) }),
+    'DELETE /servers/:id/metadata/:key': (call, id, key) => {
+      writeMetadata(call, id, (old) => Object.fromEntries(Object.entries(old).filter(([name]) => name !== key)));
+      return noContent;
+    },
     ...interfaceRoutes,
     ...diskRoutes,
     ...serverGroupRoutes,

@@ -10,6 +10,8 @@ type Image = typeof DEFAULTS & { id: string; owner: string; tags: string[]; crea
 
 const images = defineTable<Image>();
 
+const members = defineTable<{ id: string; image_id: string; member_id: string }>();
+
 const canSee = ({ caller }: Call, { owner, visibility }: Image) => visibility === 'public' || mayTouch(caller, owner);
 
 function findImage(call: Call, id: string): Image {
@@ -52,6 +54,14 @@ export const image: Service = {
   routes: {
     'GET /v2/images': list,
     'GET /v2/images/:id': (call, id) => ok(findImage(call, id)),
+    'GET /v2/images/:id/members': (call, id) => {
+      findImage(call, id);
+      return ok({ members: [...members(call.cloud).walk('newer')].filter((row) => row.image_id === id) });
+    },
+    'POST /v2/images/:id/members': (call, id) => {
+      const { member } = call.body as { member: string };
+      return ok(members(call.cloud).add({ id: randomUUID(), image_id: findImage(call, id).id, member_id: member }));
+    },
     'POST /v2/images': ({ cloud, caller, body }) => {
       const made = { id: randomUUID(), owner: caller.projectId, created_at: cloud.timestamp };
       return { status: 201, body: images(cloud).add({ ...DEFAULTS, tags: [], ...(body as object), ...made }) };
