@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer, type ServerOptions } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
@@ -10,8 +11,8 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Serves HTTP on a free port of 127.0.0.1. If `answer` throws, the connection is dropped. */
-export async function listen(answer: Answerer): Promise<Listener> {
+/** Serves HTTP, or HTTPS, on a free port of 127.0.0.1. If `answer` throws, the connection is dropped. */
+export async function listen(answer: Answerer, tls?: ServerOptions): Promise<Listener> {
   async function serve(request: IncomingMessage, reply: ServerResponse) {
     const headers = new Headers(Object.entries(request.headers).map(([name, value]) => [name, String(value)]));
     const url = new URL(origin + request.url);
@@ -22,9 +23,13 @@ export async function listen(answer: Answerer): Promise<Listener> {
     reply.end(body);
   }
 
-  const server = createServer((request, reply) => void serve(request, reply).catch(() => reply.destroy()));
+  const server = tls ? createTlsServer(tls) : createServer();
+  server.on(
+    'request',
+    (request: IncomingMessage, reply: ServerResponse) => void serve(request, reply).catch(() => reply.destroy()),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const origin = `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     origin,
     async close() {

@@ -41,8 +41,11 @@ async function step(env: object, ...command: string[]): Promise<number> {
   return interrupted ?? exitCode ?? 1;
 }
 
-const runSpecs = (LAB_DIR: string) =>
-  step({ LAB_DIR, UNMOOR_REAL: '1' }, join(root, 'node_modules/.bin/ava'), ...process.argv.slice(2));
+async function runSpecs(LAB_DIR: string): Promise<number> {
+  const ava = (...args: string[]) => step({ LAB_DIR, UNMOOR_REAL: '1' }, join(root, 'node_modules/.bin/ava'), ...args);
+  if (process.argv.length > 2) return ava(...process.argv.slice(2));
+  return (await ava('**/*.real.js')) || ava('**/*.alone.js');
+}
 
 async function onTemporaryLab(): Promise<number> {
   const LAB_DIR = await mkdtemp(join(tmpdir(), 'unmoor-lab-'));

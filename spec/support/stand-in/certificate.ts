@@ -1,4 +1,5 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { isIP } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { $ } from 'zx/core';
@@ -11,7 +12,12 @@ async function make(name: string) {
   const run = $({ cwd, quiet: true });
   const read = (file: string) => readFile(join(cwd, file), 'utf8');
   try {
-    const extensions = ['-addext', `subjectAltName=DNS:${name}`, '-addext', 'basicConstraints=CA:FALSE'];
+    const extensions = [
+      '-addext',
+      `subjectAltName=${isIP(name) ? 'IP' : 'DNS'}:${name}`,
+      '-addext',
+      'basicConstraints=CA:FALSE',
+    ];
     await run`openssl req -x509 ${NEW_KEY} -subj /CN=juju-ca -keyout ca.key -out ca.pem &&
       openssl req -x509 ${NEW_KEY} -subj /CN=server ${extensions} -CA ca.pem -CAkey ca.key -keyout key.pem -out cert.pem`;
     return { caCert: await read('ca.pem'), key: await read('key.pem'), cert: await read('cert.pem') };
