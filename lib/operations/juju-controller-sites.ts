@@ -3,6 +3,7 @@ import type { Teardown } from '../engine/teardown.js';
 import { UserError } from '../errors.js';
 import { JujuError, type ControllerApi, type HostedModel } from '../juju/api/index.js';
 import { cloudFromSpec, type CloudSpec, type JujuStore, type StoredController } from '../juju/store/index.js';
+import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import type { Owner } from '../owners/owner.js';
 import { orJujuError } from './juju-contact.js';
@@ -45,11 +46,15 @@ export interface HostedSites {
   sites: Teardown[];
   /** OpenStack models whose cloud we could not reach. */
   unreached: Report['unchecked'];
+  /** Those of them that the controller may still reach, and so would empty unseen. */
+  exposed: Report['unchecked'];
   /** Models on other kinds of cloud, for which we have only the controller's word. */
   elsewhere: HostedModel[];
 }
 
 const placeKey = ({ projectId, session }: Cloud): string => `${projectId} ${session.region}`;
+
+const isBadCredential = ({ cause }: UserError): boolean => cause instanceof CloudError && cause.details.status === 401;
 
 /** Logs in wherever the hosted models are. This comes first, since a model's credentials go with it. */
 export async function hostedSites(
@@ -59,7 +64,7 @@ export async function hostedSites(
   home: Cloud,
   owner: Owner,
 ): Promise<HostedSites> {
-  const found: HostedSites = { sites: [], unreached: [], elsewhere: [] };
+  const found: HostedSites = { sites: [], unreached: [], exposed: [], elsewhere: [] };
   const specs = models.length > 0 ? await orJujuError(api.cloudSpecs()) : new Map<string, CloudSpec>();
   const places = new Set([placeKey(home)]);
   const visits = new Map<string, Promise<void>>();
@@ -71,20 +76,28 @@ export async function hostedSites(
     places.add(placeKey(cloud));
   }
 
+  function miss(model: HostedModel, why: string, jujuMayReach: boolean): void {
+    const entry = uncheckedModel(model.name, why);
+    found.unreached.push(entry);
+    if (jujuMayReach) found.exposed.push(entry);
+  }
+
   for (const model of models) {
     const spec = specs instanceof JujuError ? specs : specs.get(model.uuid);
     if (model.type === 'caas' || (spec && !(spec instanceof JujuError) && spec.type !== 'openstack')) {
       found.elsewhere.push(model);
     } else if (!spec || spec instanceof JujuError) {
-      found.unreached.push(
-        uncheckedModel(model.name, `the controller does not give its cloud${spec ? `: ${spec.message}` : ''}`),
+      miss(
+        model,
+        `the controller does not give its cloud${spec ? `: ${spec.message}` : ''}`,
+        specs instanceof JujuError,
       );
     } else {
       const key = JSON.stringify(spec);
       if (!visits.has(key)) visits.set(key, visit(spec));
       await visits.get(key)!.catch((error: unknown) => {
         if (!(error instanceof UserError)) throw error;
-        found.unreached.push(uncheckedModel(model.name, error.message));
+        miss(model, error.message, !isBadCredential(error));
       });
     }
   }

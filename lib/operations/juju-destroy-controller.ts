@@ -104,7 +104,7 @@ export const destroyNamedController =
 
     const ownSpec = async () => (live?.ownModelUuid ? orJujuError(live.api.cloudSpec(live.ownModelUuid)) : undefined);
     const home = await planning.site(await controllerCloud(planning, store, controller, ownSpec), owner);
-    const none: HostedSites = { sites: [], unreached: [], elsewhere: [] };
+    const none: HostedSites = { sites: [], unreached: [], exposed: [], elsewhere: [] };
     const others = live ? await hostedSites(planning, live.api, live.hosted, home.cloud, owner) : none;
     const sites = [home, ...others.sites];
     const unchecked = [...others.unreached];
@@ -129,9 +129,10 @@ export const destroyNamedController =
       );
     }
     // A dying controller has dropped models at an earlier run's request, and with them the word on where they were.
-    const isDying = ['dying', 'dead'].includes(statusOf(live?.ownModelUuid ?? '')?.life ?? '');
+    const mayBeDying =
+      statuses instanceof JujuError || ['dying', 'dead'].includes(statusOf(live?.ownModelUuid ?? '')?.life ?? '');
     const dropped = controller.models.filter((model) => !hostedUuids.has(model.uuid) && !isOwnModel(controller, model));
-    for (const model of !live ? controller.models : isDying ? dropped : []) {
+    for (const model of !live ? controller.models : mayBeDying ? dropped : []) {
       // The stored credential may since have been pointed at another project.
       const surelyHere = chosenCloud === undefined && isOwnModel(controller, model) && home.plan.entries.size > 0;
       if (surelyHere || sites.some((site) => hasTrace(site, model.uuid))) continue;
@@ -148,6 +149,7 @@ export const destroyNamedController =
       ...onOpenStack.flatMap((model) =>
         isHandedOver(model.uuid) ? wouldTakeUnseen(sites, model.name, statusOf(model.uuid)) : [],
       ),
+      ...others.exposed.map(({ reason }) => `what we cannot see (${reason})`),
       ...unseen.map(({ reason }) => `what we cannot compare with --plan (${reason})`),
     ];
     if (!kill) {
@@ -200,7 +202,9 @@ export const destroyNamedController =
           ),
         async poll() {
           await noticeLateModels(live);
-          const now = await statusesOf(live.api, [...hostedUuids], facts);
+          // If the plan got no statuses, it has yet to hear which of the other models have migrated.
+          const unheard = statuses instanceof JujuError ? asked : [];
+          const now = await statusesOf(live.api, [...new Set([...hostedUuids, ...unheard])], facts);
           return live.hosted.flatMap((model) =>
             facts.migrated.has(model.uuid) ? [] : countdown(model.name, now.get(model.uuid)!),
           );

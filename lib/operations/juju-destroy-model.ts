@@ -39,10 +39,9 @@ export function doubtsAboutPlace(
         );
   }
   if (!placeIsGuess || traced) return { refusals: [], unchecked: [] };
-  if (live?.status.instanceIds.length)
-    return refuse(
-      `Model ${name} has machines, but ${project} shows nothing of it. Give --os-cloud for its own project.`,
-    );
+  const has = live?.status.instanceIds.length ? 'machines' : live?.status.volumes ? 'volumes' : undefined;
+  if (has)
+    return refuse(`Model ${name} has ${has}, but ${project} shows nothing of it. Give --os-cloud for its own project.`);
   const advice = disowned || live ? '; run this again with --os-cloud for the project that it was in' : '';
   return doubt(`it has no trace in ${project}, and may be in another${advice}`);
 }

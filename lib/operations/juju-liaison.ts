@@ -36,6 +36,7 @@ export class JujuLiaison implements Liaison {
   /** Whether the controller itself has said that all is gone. */
   finished = false;
   private asked = false;
+  private lookedAgain = false;
   private silentCalls = 0;
   private readonly seen = new Set<string>();
   private progressAt: number | undefined;
@@ -53,6 +54,8 @@ export class JujuLiaison implements Liaison {
   async round(): Promise<Reclaiming> {
     const { errand } = this;
     this.progressAt ??= performance.now();
+    const securing = this.lookedAgain && !this.asked && (await this.secure());
+    if (securing) return securing;
     const objections = this.asked ? [] : await orJujuError(Promise.resolve(errand.objections()));
     if (objections instanceof JujuError) return this.afterError(objections);
     if (objections.length > 0) return this.afterObjections(objections);
@@ -72,10 +75,24 @@ export class JujuLiaison implements Liaison {
 
   /** An objection may rest only on a listing that has just failed, so that one is tried again first. */
   private async afterObjections(objections: string[]): Promise<Reclaiming> {
-    const blind = this.errand.sites.filter(({ observer }) => observer.failed.some(([, { transient }]) => transient));
+    const blind = this.errand.sites.filter(({ plan }) =>
+      [...plan.view.inventory.unread.values()].some(({ transient }) => transient),
+    );
     if (blind.length === 0 || this.impatient) return this.standing([], this.abandon(objections.join('; ')));
     await Promise.all(blind.map((site) => site.lookAgain()));
+    this.lookedAgain = true;
     return { ...this.standing([`Juju is not asked yet, since it would delete ${objections[0]}`]), cause: 'api' };
+  }
+
+  /** What a failed listing hid has missed its stamps and protections. Gives nothing once they all hold. */
+  private async secure(): Promise<Reclaiming | undefined> {
+    const { sites } = this.errand;
+    const outlooks = await Promise.all(sites.map((site) => site.round({ phase: 'secure' })));
+    if (outlooks.every(({ pending }) => pending === 0)) return undefined;
+    const unsecured = sites.flatMap((site) => site.unsecured());
+    return outlooks.some(({ exhausted }) => exhausted)
+      ? this.standing([], this.abandon(unsecured.join('; ')))
+      : this.standing(unsecured);
   }
 
   private async askAndPoll(): Promise<string[]> {

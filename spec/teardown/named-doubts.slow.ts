@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { answer } from '../support/in-process.js';
 import { namedWorld } from '../support/juju-in-process.js';
 import { listeningProject } from '../support/juju-world.js';
 import { addModel, CONTROLLER, idsIn, LOOK_ALIKE, marks, MODEL } from '../support/scene.js';
@@ -29,6 +30,39 @@ test('destroy-controller is not done when it is run again and has dropped a mode
   t.deepEqual([outcome, unchecked.map(({ reason }) => reason.split(':')[0])], ['stuck', ['model admin/far']]);
   t.true(knowsController());
 });
+
+test('a status that fails once does not hide that a dying controller has dropped a model', async (t) => {
+  const { destroyController, knowsController, juju } = await withFarModel(t);
+  await destroyController({}, { patienceMs: 1000 });
+  juju.drop('ModelStatus');
+  t.like(await destroyController(), { outcome: 'stuck', unchecked: [{ service: 'juju' }] });
+  t.true(knowsController());
+});
+
+test('a status that fails once does not hide that a model has migrated', async (t) => {
+  const { destroyController, juju, tenant, scene } = await namedWorld(t);
+  juju.redirect(MODEL);
+  juju.drop('ModelStatus');
+  t.is((await destroyController()).outcome, 'stuck');
+  t.truthy(await tenant.get('server', scene.servers[0]));
+});
+
+const blindings = {
+  'the controller drops the question': ({ juju }) => juju.drop('HostedModelConfigs', Infinity),
+  'it cannot be listed': ({ sandbox, projectId }) =>
+    sandbox.intercept(({ service }) =>
+      service === 'network' && sandbox.requests.at(-1).projectId !== projectId ? answer(403) : undefined,
+    ),
+};
+for (const [why, arrange] of Object.entries(blindings)) {
+  test(`Juju is not asked to empty a project that we do not see because ${why}`, async (t) => {
+    const world = await withFarModel(t);
+    arrange(world);
+    t.regex((await world.destroyController({ force: true })).refusals.join(), /what we cannot see/);
+    t.is((await world.killController()).outcome, 'stuck');
+    t.deepEqual([world.destroyCalls(), world.knowsController()], [[], true]);
+  });
+}
 
 test('a model that is only in a stale cache does not hold up destroy-controller', async (t) => {
   const { destroyController } = await namedWorld(t, { store: { models: [{ name: 'admin/old', uuid: LOOK_ALIKE }] } });

@@ -43,10 +43,16 @@ test('with Cinder skipped, Juju is still asked about a model that has no volumes
   t.is((await destroyModel({}, blind)).outcome, 'done');
 });
 
-test('a listing that fails just before Juju is asked is tried again', async (t) => {
-  const { killController, sandbox, destroyCalls } = await namedWorld(t, withVolume);
-  const mend = sandbox.intercept(({ service }) => (service === 'volume' ? answer(500) : undefined));
-  const notify = (progress) => JSON.stringify(progress).includes('Juju is not asked yet') && mend();
-  t.is((await killController({}, { hooks: { notify } })).outcome, 'done');
+test('a listing that fails before Juju is asked is tried again, and what has come meanwhile is protected', async (t) => {
+  const { killController, sandbox, destroyCalls, tenant, scene } = await namedWorld(t, withVolume);
+  const byHand = await tenant.volume();
+  const mend = sandbox.intercept(({ path }) => (path === '/volumes/detail' ? answer(500) : undefined));
+  let mending;
+  function notify({ outlook }) {
+    if (outlook?.awaiting[0]?.startsWith('Juju is not asked yet'))
+      mending ??= tenant.attach(scene.servers[0], byHand, { deleteOnTermination: true }).then(mend);
+  }
+  t.is((await killController({}, { patienceMs: 30_000, hooks: { notify } })).outcome, 'done');
   t.is(destroyCalls().length, 1);
+  t.truthy(await tenant.get('volume', byHand));
 });

@@ -47,6 +47,15 @@ test("--os-cloud for the model's own project works, although the controller's pa
   t.is((await destroyModel({}, osCloud(store, env), 'bare')).outcome, 'done');
 });
 
+test('a model with volumes is not handed to Juju from a project that shows none of them', async (t) => {
+  const project = await listeningProject(t);
+  const { tenant } = await project.neighbour();
+  const scene = await addModel(tenant, [{ volume: true }], { modelUuid: LOOK_ALIKE });
+  const more = [{ name: 'admin/far', uuid: LOOK_ALIKE, tenant, scene, machineIds: [] }];
+  const { destroyModel } = await namedWorld(t, { more }, project);
+  t.regex((await destroyModel({}, { storage: 'destroy' }, 'far')).refusals.join(), /has volumes/);
+});
+
 test('a model with no trace, whose project nobody confirms, is unchecked until the user names it', async (t) => {
   const { destroyModel, store, env } = await withBareModel(t, undefined);
   t.like(await destroyModel({}, {}, 'bare'), { outcome: 'stuck', unchecked: [{ service: 'juju' }] });
