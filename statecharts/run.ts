@@ -1,7 +1,7 @@
 import { createActor, waitFor, type AnyStateMachine } from 'xstate';
 import { formatDuration } from '../lib/duration.js';
 import type { Operation } from '../lib/engine/operation.js';
-import type { Report } from '../lib/engine/report.js';
+import { ABORTED, POINTLESS_TO_WAIT, type Report } from '../lib/engine/report.js';
 import type { RunEvent } from '../lib/runs/events.js';
 import type { Context, Progress, Work } from './parts.js';
 import { watcher } from './watch.js';
@@ -31,7 +31,7 @@ function whyNotDone(
   if (context.error) return `a fault in unmoor: ${context.error}`;
   if (context.overdue) return `the deadline of ${formatDuration(deadlineMs!)} has passed`;
   const idle = spentPatienceMs === undefined ? undefined : `no progress for ${formatDuration(spentPatienceMs)}`;
-  return context.outlook?.halt?.reason ?? idle ?? 'waiting would not help';
+  return context.outlook?.halt?.reason ?? idle ?? POINTLESS_TO_WAIT;
 }
 
 /** Takes a planned operation to its end: refuses or asks, and then runs a fresh chart. */
@@ -42,7 +42,7 @@ export async function runOperation(operation: Operation, chart: Chart, options: 
   if (plan.refusals.length > 0) return { ...plan, outcome: 'failed', reason: 'refused' };
   const agreed = !operation.hasWork || (await options.confirm(plan));
   if (signal.aborted) return { ...plan, outcome: 'interrupted', reason: 'interrupted' };
-  if (!agreed) return { ...plan, outcome: 'failed', reason: 'aborted' };
+  if (!agreed) return { ...plan, outcome: 'failed', reason: ABORTED };
 
   for (const site of operation.sites) site.begin();
   const machine = chart({

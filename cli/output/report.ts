@@ -1,4 +1,4 @@
-import type { Report } from '../../lib/engine/report.js';
+import { ABORTED, GONE_UNASKED, POINTLESS_TO_WAIT, type Report } from '../../lib/engine/report.js';
 import { plural } from '../../lib/text.js';
 import type { Format } from '../flags.js';
 import { printData } from './data.js';
@@ -31,14 +31,14 @@ export function resultLines(report: Report): string[] {
     const items = report.resources.filter((resource) => resource.action === action && resource.result === 'done');
     if (items.length === 0) return [];
     // The plan has named what was deleted. What still exists is worth naming again.
-    const surprises = items.filter(({ reason }) => reason.startsWith('it has gone'));
+    const surprises = items.filter(({ reason }) => reason.startsWith(GONE_UNASKED));
     return action === 'delete'
       ? [`${verb} ${tally(items)}.`, ...itemLines(surprises)]
       : [`${verb} ${tally(items)}:`, ...itemLines(items)];
   });
   const again = left.some(({ freeWith }) => freeWith.length > 0)
     ? ['  Then run the same command again.']
-    : report.reason === 'waiting would not help'
+    : report.reason === POINTLESS_TO_WAIT
       ? []
       : ['  Running the same command again picks up from here.'];
   return paragraphs(
@@ -60,7 +60,7 @@ function complaintLines({ outcome, states, refusals, reason }: Report): string[]
   if (states.length > 0) return [];
   if (refusals.length > 0) return [...refusals.map((refusal) => `Refused. ${refusal}`), 'Nothing was changed.'];
   if (outcome === 'interrupted') return ['Interrupted. Nothing was changed.'];
-  if (reason === 'aborted') return ['Aborted. Nothing was changed. To go on without the question, give --yes.'];
+  if (reason === ABORTED) return ['Aborted. Nothing was changed. To go on without the question, give --yes.'];
   return [`Error: ${reason}`];
 }
 

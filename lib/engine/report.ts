@@ -64,6 +64,11 @@ export interface ReportedHolder extends ResourceName {
   holders: ReportedHolder[];
 }
 
+/** Reasons that the text output tells apart. */
+export const ABORTED = 'aborted';
+export const POINTLESS_TO_WAIT = 'waiting would not help';
+export const GONE_UNASKED = 'it has gone, though not at our request';
+
 export const emptyReport = (outcome: Report['outcome'], reason?: string): Report => ({
   version: 1,
   outcome,

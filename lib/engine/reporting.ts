@@ -4,7 +4,14 @@ import { flatten, holdersOf, isOurs, prospectOf, type Holder } from '../plan/hol
 import type { Entry } from '../plan/plan.js';
 import { shellCommand } from '../text.js';
 import type { Closed } from './ledger.js';
-import { type Place, type Report, type ReportedHolder, type ReportedResource, type ResourceName } from './report.js';
+import {
+  GONE_UNASKED,
+  type Place,
+  type Report,
+  type ReportedHolder,
+  type ReportedResource,
+  type ResourceName,
+} from './report.js';
 import type { Teardown } from './teardown.js';
 
 const nameOf = ({ kind, id, name }: Resource): ResourceName => ({ kind, id, name });
@@ -94,7 +101,7 @@ function reportOpen(entry: Entry, teardown: Teardown, planned: boolean): Reporte
 function reportClosed({ entry, remains }: Closed): ReportedResource[] {
   const done = basics(entry, 'done');
   if (!remains) {
-    const reason = `it has gone, though not at our request; the plan was to ${entry.action} it: ${entry.reason}`;
+    const reason = `${GONE_UNASKED}; the plan was to ${entry.action} it: ${entry.reason}`;
     return [entry.action === 'delete' ? done : { ...done, action: 'delete', reason }];
   }
   if (entry.action !== 'delete' && !entry.unfinished) return [done];

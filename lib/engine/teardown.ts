@@ -22,6 +22,7 @@ import {
   type Outlook,
   type Wait,
 } from './outlook.js';
+import { Patience } from './patience.js';
 
 export interface TeardownSettings {
   choices: Choices;
@@ -39,8 +40,6 @@ export interface RoundRequest {
 
 /** A slow write goes on in the background after this long, so that it holds up nothing else. */
 const WAIT_FOR_WRITES_MS = 2000;
-/** Nova gives a guest a minute to shut down. One that has not stopped by this time is deleted running. */
-const WAIT_FOR_STOP_MS = 90_000;
 /** How long the listing that the user was shown may serve the first round. */
 const PREVIEW_SERVES_MS = 1000;
 
@@ -55,8 +54,7 @@ export class Teardown {
   private readonly ticks = new Ticks();
   /** For each chart, the tick at which its last round ended. */
   private readonly roundEndedAt = new Map<string | undefined, number>();
-  /** For each part whose own chart is stuck, its progress at that time. */
-  private readonly givenUpAt = new Map<string, number>();
+  private readonly patience: Patience;
   private parts = new Map<string, Entry[]>();
   private turn: Promise<unknown> = Promise.resolve();
   private previewedAt = 0;
@@ -72,6 +70,7 @@ export class Teardown {
     this.attempts = new Attempts(cloud, this.ticks);
     this.observer = new Observer(cloud, this.ticks, owner.kinds, settings.skip, (line) => settings.warn(line));
     this.ledger = new Ledger(settings.patienceMs);
+    this.patience = new Patience(settings.patienceMs, this.ledger, this.attempts);
   }
 
   /** Lists everything and plans, with no write. */
@@ -112,9 +111,7 @@ export class Teardown {
   }
 
   get hasStuckParts(): boolean {
-    return [...this.plan.entries.values()].some(
-      (entry) => this.givenUpAt.has(entry.part) && isOutstanding(entry) && prospectOf(entry, this.plan) !== 'hopeless',
-    );
+    return this.patience.hasStuckParts(this.plan);
   }
 
   /** The parts that have work and no creator, and so go first. */
@@ -141,7 +138,7 @@ export class Teardown {
 
     const { phase, part } = request;
     const entries = this.entriesOf(part);
-    if (exhausted && part !== undefined) this.givenUpAt.set(part, this.ledger.progressOf(part));
+    if (exhausted && part !== undefined) this.patience.giveUpOn(part);
     const pending = this.isPreparing(request) ? this.jobs(request).length : entries.filter(isOutstanding).length;
     // A phase that had nothing to do leaves its listing to the next one.
     if (phase === 'remove' || writes.length + pending > 0) this.roundEndedAt.set(part, this.ticks.next());
@@ -264,35 +261,12 @@ export class Teardown {
     return request.part === undefined ? [...waits, ...waitsOnListings(this.observer)] : waits;
   }
 
-  /** Whether waiting longer is pointless. It never is while there is a write that we have not tried, or not heard back from. */
   private isExhausted(request: RoundRequest): boolean {
     const { phase, part } = request;
-    if (this.dueJobs(request).some(({ entry, purpose }) => this.ledger.isNews(entry.key, purpose))) return false;
-    const unanswered = ({ key }: Entry): boolean =>
-      this.attempts.get(key)?.count === 1 && this.attempts.get(key)?.endedAt === Infinity;
-    if (this.entriesOf(part).some(unanswered)) return false;
-    const patienceMs = Math.min(this.settings.patienceMs, phase === 'stop' ? WAIT_FOR_STOP_MS : Infinity);
-    const impatient = this.ledger.idleMs >= patienceMs;
-    if (
-      phase === 'secure' &&
-      this.jobs(request).some(({ key }) => this.attempts.get(key)?.failure?.verdict === 'hopeless')
-    )
-      return true;
-    if (this.isPreparing(request)) return impatient && this.jobs(request).length > 0;
-
-    const outstanding = this.entriesOf(part).filter(isOutstanding);
+    const entries = this.entriesOf(part);
+    if (this.patience.hasUntried(this.dueJobs(request), entries)) return false;
+    if (this.isPreparing(request)) return this.patience.isSpentOnJobs(phase, this.jobs(request));
     const unchecked = part === undefined && phase === 'verify' && this.observer.failed.length > 0;
-    if (outstanding.length === 0 && !unchecked) return false;
-    const hopeless = outstanding.every((entry) => prospectOf(entry, this.plan) === 'hopeless');
-    // Patience that a part's own chart has used up is not spent again.
-    const givenUp =
-      !unchecked &&
-      outstanding.every(
-        (one) =>
-          this.givenUpAt.get(one.part) === this.ledger.progressOf(one.part) ||
-          prospectOf(one, this.plan) === 'hopeless',
-      ) &&
-      this.givenUpAt.size > 0;
-    return impatient || givenUp || (hopeless && this.waits(request).length === 0);
+    return this.patience.isSpentOnEntries(entries, this.plan, unchecked, () => this.waits(request).length === 0);
   }
 }
