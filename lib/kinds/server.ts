@@ -136,7 +136,7 @@ export const server: Kind<Server> = {
         if (mayBeRoot && !(item.rootVolumeId && view.inventory.get('volume', volumeId))) {
           const params = { path: { id: volumeId } };
           if (!(await unlessGone(cloud.blockStorage.GET('/volumes/{id}', { params })))) return;
-          throw new StillInUse('it may be the root volume, which is still being made');
+          throw new StillInUse('it may be the root volume, and no list of volumes has shown it yet');
         }
         await (
           await cloud.compute()

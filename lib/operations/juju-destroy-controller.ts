@@ -7,7 +7,8 @@ import { contact, goOnAlone, isUnreachable, orJujuError } from './juju-contact.j
 import { controllerCloud, hostedSites, type HostedSites } from './juju-controller-sites.js';
 import { hasTrace, mayForget, uncheckedModel } from './juju-destroy-model.js';
 import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
-import { refusalOver, wouldMistake, wouldTake, wouldTakeUnseen } from './juju-overreach.js';
+import { refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
+import { wouldTake } from './overreach.js';
 import type { Planner, Planning } from './planning.js';
 
 export interface ControllerDestruction extends Force {

@@ -9,7 +9,8 @@ import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { orJujuError } from './juju-contact.js';
 import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
 import { findModel, type FoundModel } from './juju-model-lookup.js';
-import { refusalOver, wouldMistake, wouldTake, wouldTakeUnseen } from './juju-overreach.js';
+import { refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
+import { wouldTake } from './overreach.js';
 import type { Planner } from './planning.js';
 
 export const hasTrace = (site: Teardown, modelUuid: string): boolean =>

@@ -6,8 +6,6 @@ import { JujuError, type ModelStatus } from '../juju/api/index.js';
 import { plural } from '../text.js';
 import { isUnreachable, orJujuError } from './juju-contact.js';
 
-export { wouldTake } from './juju-overreach.js';
-
 export interface Errand {
   controllerName: string;
   /** Where the objections come from. */

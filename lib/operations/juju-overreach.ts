@@ -1,32 +1,8 @@
 // What Juju would delete if it were asked, and we would not.
 import type { Teardown } from '../engine/teardown.js';
 import type { ModelStatus } from '../juju/api/index.js';
-import { kindOf } from '../kinds/index.js';
 import { describe, keyOf } from '../kinds/resources.js';
 import { isGroupInJujusReach } from '../owners/juju-marks.js';
-import type { Entry, Plan } from '../plan/plan.js';
-
-function whyItMustStay(entry: Entry, { view }: Plan): string | undefined {
-  const { resource, standing, action } = entry;
-  const foreign = kindOf(resource)
-    .holds(resource, view)
-    .find(({ by }) => view.actionOn(by) === undefined);
-  // Neutron protects a group that is in use, even from Juju. Nothing protects a port or a volume.
-  if (resource.kind === 'security-group' && foreign?.by.kind === 'port') return undefined;
-  if (action === 'keep') return entry.needsChoice ? undefined : entry.reason;
-  if (standing.is === 'left' || standing.is === 'unread') return standing.why;
-  return action === 'delete' && foreign?.by.kind === 'server' ? `${describe(foreign.by)} uses it` : undefined;
-}
-
-/** What Juju would delete for these models, by its marks, and we would not. */
-export function wouldTake(sites: readonly Teardown[], isAsked: (part: string) => boolean = () => true): string[] {
-  return sites.flatMap(({ plan }) =>
-    [...plan.entries.values()].flatMap((entry) => {
-      const why = (entry.marked || entry.unfinished) && isAsked(entry.part) && whyItMustStay(entry, plan);
-      return why ? [`${describe(entry.resource)}, although ${why.replace(/^(named|marked|needed)/, 'it is $1')}`] : [];
-    }),
-  );
-}
 
 /** Groups that are not the models' own, and go with them because Juju matches only the start of a name. */
 export function wouldMistake(sites: readonly Teardown[], modelUuids: readonly string[]): string[] {

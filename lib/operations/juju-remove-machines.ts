@@ -6,7 +6,8 @@ import { orJujuError } from './juju-contact.js';
 import { doubtsAboutPlace } from './juju-destroy-model.js';
 import { blockRefusal, JujuLiaison } from './juju-liaison.js';
 import { findModel } from './juju-model-lookup.js';
-import { refusalOver, wouldTake } from './juju-overreach.js';
+import { refusalOver } from './juju-overreach.js';
+import { wouldTake } from './overreach.js';
 import type { Planner } from './planning.js';
 
 export interface MachineRemoval extends Force {

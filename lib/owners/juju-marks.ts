@@ -36,12 +36,18 @@ export interface Marks {
   inherits: boolean;
 }
 
+// A model's thousands of resources have the same marks, and share one record of them.
+const distinctMarks = new Map<string, Marks>();
+
 function marks(source: string, models: (string | undefined)[], controllers: (string | undefined)[]): Marks | undefined {
   const distinct = (values: (string | undefined)[]): string[] =>
     [...new Set(values.filter((value) => !!value))] as string[];
   const found = { models: distinct(models), controllers: distinct(controllers), source };
   if (found.models.length + found.controllers.length === 0) return undefined;
-  return { ...found, inherits: source !== 'metadata' && source !== 'tags' && found.controllers.length === 0 };
+  const inherits = source !== 'metadata' && source !== 'tags' && found.controllers.length === 0;
+  const key = JSON.stringify(found);
+  if (!distinctMarks.has(key)) distinctMarks.set(key, { ...found, inherits });
+  return distinctMarks.get(key);
 }
 
 /** A Kubernetes Service's balancer, address or group is a model's only if its cluster's name holds the whole UUID. */

@@ -13,7 +13,7 @@ import {
 import { isStampedFor, nodes, stampedParts, type Instance } from '../../owners/node.js';
 import { isUuid } from '../../owners/uuid.js';
 import { shellCommand } from '../../text.js';
-import { wouldTake } from '../juju-liaison.js';
+import { wouldTake } from '../overreach.js';
 import type { Planner, Planning } from '../planning.js';
 import { NodeFinisher } from './finisher.js';
 import { findStacks } from './heat.js';

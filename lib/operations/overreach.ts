@@ -1,0 +1,26 @@
+import type { Teardown } from '../engine/teardown.js';
+import { kindOf } from '../kinds/index.js';
+import { describe } from '../kinds/resources.js';
+import type { Entry, Plan } from '../plan/plan.js';
+
+function whyItMustStay(entry: Entry, { view }: Plan): string | undefined {
+  const { resource, standing, action } = entry;
+  const foreign = kindOf(resource)
+    .holds(resource, view)
+    .find(({ by }) => view.actionOn(by) === undefined);
+  // Neutron protects a group that is in use, even from its owner. Nothing protects a port or a volume.
+  if (resource.kind === 'security-group' && foreign?.by.kind === 'port') return undefined;
+  if (action === 'keep') return entry.needsChoice ? undefined : entry.reason;
+  if (standing.is === 'left' || standing.is === 'unread') return standing.why;
+  return action === 'delete' && foreign?.by.kind === 'server' ? `${describe(foreign.by)} uses it` : undefined;
+}
+
+/** What a living owner would delete for these parts, by its marks, and we would not. */
+export function wouldTake(sites: readonly Teardown[], isAsked: (part: string) => boolean = () => true): string[] {
+  return sites.flatMap(({ plan }) =>
+    [...plan.entries.values()].flatMap((entry) => {
+      const why = (entry.marked || entry.unfinished) && isAsked(entry.part) && whyItMustStay(entry, plan);
+      return why ? [`${describe(entry.resource)}, although ${why.replace(/^(named|marked|needed)/, 'it is $1')}`] : [];
+    }),
+  );
+}
