@@ -26,7 +26,8 @@ export async function ask(question: string, names: string[], signal: AbortSignal
       `Standard input has no line ending in its first ${LONGEST_ANSWER_KIB} KiB, which counts as no.\n`,
     );
   }
-  return ['y', 'yes', ...names.map((name) => name.toLowerCase())].includes(answer?.trim().toLowerCase() ?? '');
+  const given = answer?.trim().toLowerCase();
+  return !!given && ['y', 'yes', ...names].some((name) => name.toLowerCase() === given);
 }
 
 /** Reads a line from the terminal without showing it. */

@@ -42,7 +42,8 @@ export async function atTerminal(
   for (const signal of SIGNALS) process.on(signal, interrupt);
 
   async function confirm(plan: Report): Promise<boolean> {
-    say(...planLines(plan), '');
+    // Not as arguments: a large plan has more lines than the stack has room for.
+    for (const line of [...planLines(plan), '']) say(line);
     const { type, id, name = id } = plan.target!;
     const question = type === 'sweep' ? 'Remove these?' : `Remove ${type} ${name}?`;
     // Juju 3 has people type the bare name.
