@@ -12,8 +12,18 @@ export function standing({ run, actor }: Pick<Scene, 'run' | 'actor'>): string {
   return actor?.parent ? 'stopped' : run.report.outcome;
 }
 
+/** A hosted model's chart takes no complete listing, so only the end of the whole run proves anything. */
+function doneHeadline({ run: { status, report }, resources }: Scene): string {
+  if (status !== 'ended' || report.outcome !== 'done') return 'Done, but the run has not verified it';
+  const scope = report.unchecked.length > 0 ? ' in the services that were checked' : '';
+  if (resources.length === 0) return `Nothing found${scope}`;
+  const kept = resources.filter(({ action }) => action !== 'delete');
+  if (kept.length === resources.length) return `Nothing was removed: all that was found${scope} is kept`;
+  return `Done, and verified gone${scope}${kept.length > 0 ? ', apart from what is kept' : ''}`;
+}
+
 function headline(scene: Scene, word: string): Content {
-  if (word === 'done') return 'Done, and verified gone';
+  if (word === 'done') return doneHeadline(scene);
   const whole = workingPath(scene.actor);
   // Which step of its round a chart happened to end in is not why it ended.
   const path = scene.actor?.endedAt !== undefined && whole.length > 1 ? whole.slice(0, -1) : whole;
