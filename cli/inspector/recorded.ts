@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { messageOf, UserError } from '../../lib/errors.js';
 import type { RunEvent } from '../../lib/runs/events.js';
 import { followRun } from '../../lib/runs/follow.js';
@@ -54,11 +54,12 @@ export async function exportRun(run: Run, path: string): Promise<void> {
   // The page knows `lost` too, and passes it through.
   const page = await renderPage({ events: eventsOf(run) as RunEvent[] });
 
-  // By way of a new file, because one that exists would keep its wider mode.
-  const draft = `${path}.${randomUUID()}`;
+  // By way of a new file, because one that exists would keep its wider mode. A link stays a link.
+  const destination = await realpath(path).catch(() => path);
+  const draft = `${destination}.${randomUUID()}`;
   try {
     await writeFile(draft, page, { flag: 'wx', mode: 0o600 });
-    await rename(draft, path);
+    await rename(draft, destination);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);
     throw new UserError(`${path} cannot be written: ${messageOf(error).split(',')[0]}.`);

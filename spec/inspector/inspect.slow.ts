@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { statelyFramer } from '../../cli/inspector/frames.js';
@@ -44,6 +44,17 @@ test('no password or token reaches the record, the frames or the export', async 
     t.regex(text, /deleting-secgroups/);
     for (const secret of secrets) t.false(text.includes(secret));
   }
+});
+
+test('an export to a link replaces its target, and not the link', async (t) => {
+  const { env, home } = stateDirectory(t);
+  await record(env, [start(), end()]);
+  const [page, link] = ['run.html', 'link.html'].map((name) => join(home, name));
+  writeFileSync(page, '');
+  symlinkSync(page, link);
+  await exportRun(await readRun(env), link);
+  t.true(lstatSync(link).isSymbolicLink());
+  t.regex(readFileSync(page, 'utf8'), /^<!doctype/);
 });
 
 test('inspect follows a run in another process, and ends on Ctrl-C with 0', async (t) => {
