@@ -50,7 +50,7 @@ export async function printRun(
     paragraphs(
       heading,
       [
-        running ? `It is still going, in ${state}.` : `It was killed in ${state}.`,
+        running ? `It is still going, in ${state}.` : `It was killed in ${state}, or could not record any more.`,
         ...(snapshot?.context.awaiting ?? []).map((line) => `  ${line}`),
       ],
       leftoverLines(left, report),
