@@ -3,7 +3,7 @@ import { parseDuration } from '../lib/duration.js';
 import { messageOf } from '../lib/errors.js';
 import { checkedUuid, DEFAULT_PATIENCE_MS, skippableService, type TeardownOptions } from './teardown-options.js';
 
-export const FORMATS = ['text', 'json', 'yaml'] as const;
+const FORMATS = ['text', 'json', 'yaml'] as const;
 export type Format = (typeof FORMATS)[number];
 
 function asUsage<T>(parse: (text: string) => T): (text: string) => T {
@@ -53,7 +53,6 @@ export const withTeardownFlags = <Args extends unknown[]>(command: Command<Args>
     .option('-y, --yes', 'do not ask')
     .option('--no-prompt', 'the same as --yes')
     .option('--dry-run', 'show the plan and write nothing')
-
     .option('--destroy-floating-ips', 'delete addresses bound to its ports, instead of unbinding them')
     .option('--keep <id>', 'spare this resource and what it needs (repeatable)', repeatable(String))
     .option('--unlock', 'unlock locked servers, instead of leaving them')
@@ -68,6 +67,8 @@ export const withTeardownFlags = <Args extends unknown[]>(command: Command<Args>
     .addOption(noOpenOption())
     .option('-q, --quiet', 'print no progress');
 
+export const controllerOption = () =>
+  new Option('-c, --controller <name>', "take the cloud from this controller's entry in Juju's client files");
 export const destroyStorageOption = () =>
   new Option('--destroy-storage', 'delete its volumes and snapshots').conflicts('releaseStorage');
 export const releaseStorageOption = () => new Option('--release-storage', 'keep its volumes and snapshots');

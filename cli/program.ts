@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import { UserError } from '../lib/errors.js';
 import { say } from './output/write.js';
-import { printable } from '../lib/text.js';
+import { escapeUnprintable } from '../lib/text.js';
 import { addDemo } from './commands/demo.js';
 import { addDestroyModel } from './commands/destroy-model.js';
 import { addDestroyCluster } from './commands/destroy-cluster.js';
@@ -28,7 +28,7 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv, name = 
     .description(DESCRIPTION)
     .version(version)
     .showHelpAfterError('(add --help for usage)')
-    .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+    .configureOutput({ outputError: (text, write) => write(escapeUnprintable(text)) })
     .exitOverride();
   for (const add of [
     addDestroyModel,

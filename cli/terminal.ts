@@ -1,6 +1,5 @@
 import { constants } from 'node:os';
 import type { Report } from '../lib/engine/report.js';
-
 import type { Planning } from '../lib/operations/planning.js';
 import { exitCodeOf } from './exit-code.js';
 import { optionsFrom, type CloudFlags, type TeardownFlags } from './flags.js';
@@ -9,7 +8,7 @@ import { startWatchers } from './inspector/watchers.js';
 import { planLines } from './output/plan.js';
 import { progressPrinter } from './output/progress.js';
 import { printReport } from './output/report.js';
-import { say } from './output/write.js';
+import { say, warn } from './output/write.js';
 import { ask, askSecret } from './prompt.js';
 import type { TeardownOptions } from './teardown-options.js';
 import { startPlanning, type Hooks } from './tear-down.js';
@@ -17,7 +16,7 @@ import { startPlanning, type Hooks } from './tear-down.js';
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 const messageHooks = ({ debug }: { debug?: boolean }): Hooks => ({
-  warn: (line) => say(`Warning: ${line}`),
+  warn,
   debug: debug ? (line) => say(`debug: ${line}`) : undefined,
 });
 

@@ -1,5 +1,5 @@
 import { Option, type Command } from '@commander-js/extra-typings';
-import { destroyStorageOption, durationArgument, withTeardownFlags } from '../flags.js';
+import { controllerOption, destroyStorageOption, durationArgument, withTeardownFlags } from '../flags.js';
 import type { Invocation } from '../invocation.js';
 
 export function addSweep(program: Command, invocation: Invocation): void {
@@ -8,7 +8,7 @@ export function addSweep(program: Command, invocation: Invocation): void {
     .description('remove the groups and ports that Juju has leaked; never a server');
 
   withTeardownFlags(command)
-    .option('-c, --controller <name>', "take the cloud from this controller's entry in Juju's client files")
+    .addOption(controllerOption())
     .addOption(destroyStorageOption())
     .addOption(
       new Option('--older-than <duration>', 'spare anything newer than this')

@@ -1,4 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
+import { exitCodeOfReading } from '../exit-code.js';
 import { withCloudFlags } from '../flags.js';
 import type { Invocation } from '../invocation.js';
 
@@ -21,6 +22,6 @@ export function addWhy(program: Command, invocation: Invocation): void {
       const { explain } = await import('../../lib/operations/why.js');
       const explanation = await reading(invocation, flags, (planning) => explain(planning, resource));
       await printExplanation(explanation, flags.format);
-      if (explanation.unchecked.some(({ accepted }) => !accepted)) invocation.exitCode = 3;
+      invocation.exitCode = exitCodeOfReading(explanation);
     });
 }

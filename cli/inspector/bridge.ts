@@ -2,12 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { isLate } from '../../lib/engine/late.js';
 import { messageOf } from '../../lib/errors.js';
 import { Feed, type FeedEvent, type Layout } from './feed.js';
 import { refusal } from './guard.js';
 import { layoutInThread } from './layout-thread.js';
 import { STATELY_PAGE, STATELY_POLICY } from './stately-page.js';
-import { within } from './within.js';
 
 /** How far a viewer may fall behind, beyond its replay. A browser that is dropped reconnects and starts afresh. */
 const MOST_BEHIND_BYTES = 16 * 2 ** 20;
@@ -99,11 +99,11 @@ export async function startBridge(options: BridgeOptions): Promise<Bridge> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=${token}`,
     publish: (event) => feed.publish(event),
     async close() {
-      if (feed.watched) await within(LAYOUT_GRACE_MS, feed.delivered());
+      if (feed.watched) await isLate(feed.delivered(), LAYOUT_GRACE_MS);
       feed.hurry();
-      await within(VIEWER_GRACE_MS, feed.delivered());
+      await isLate(feed.delivered(), VIEWER_GRACE_MS);
       const sent = [...streams].map((response) => new Promise((resolve) => response.once('close', resolve).end()));
-      await within(VIEWER_GRACE_MS, Promise.all(sent));
+      await isLate(Promise.all(sent), VIEWER_GRACE_MS);
       server.close().closeAllConnections();
     },
   };

@@ -4,13 +4,11 @@ import { messageOf, UserError } from '../../lib/errors.js';
 import type { RunEvent } from '../../lib/runs/events.js';
 import { followRun } from '../../lib/runs/follow.js';
 import type { Run } from '../../lib/runs/read.js';
-import { print, say } from '../output/write.js';
+import { print, say, warn } from '../output/write.js';
 import { startBridge } from './bridge.js';
 import { openBrowser } from './browser.js';
 import type { FeedEvent } from './feed.js';
 import { untilInterrupted } from './linger.js';
-
-const warn = (line: string): void => say(`Warning: ${line}`);
 
 function eventsOf({ events, running }: Run): FeedEvent[] {
   const { type, at } = events.at(-1)!;

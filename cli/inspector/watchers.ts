@@ -1,11 +1,11 @@
+import { isLate } from '../../lib/engine/late.js';
 import type { Report } from '../../lib/engine/report.js';
 import { messageOf } from '../../lib/errors.js';
 import type { RunEvent } from '../../lib/runs/events.js';
 import { Recorder } from '../../lib/runs/recorder.js';
-import { say } from '../output/write.js';
+import { say, warn } from '../output/write.js';
 import { openBrowser } from './browser.js';
 import { linger, untilInterrupted } from './linger.js';
-import { within } from './within.js';
 
 const DISK_GRACE_MS = 2000;
 
@@ -14,8 +14,6 @@ export interface Watchers {
   /** Takes the report, unless the run threw. */
   close(report: Report | undefined): Promise<void>;
 }
-
-const warn = (line: string): void => say(`Warning: ${line}`);
 
 async function bridgeOrWarning() {
   try {
@@ -49,7 +47,7 @@ export async function startWatchers(
     async close(report) {
       const staysUp = bridge && report?.outcome === 'stuck' && process.stderr.isTTY;
       const interrupted = staysUp ? untilInterrupted() : undefined;
-      await within(DISK_GRACE_MS, recorder.written());
+      await isLate(recorder.written(), DISK_GRACE_MS);
       if (!bridge) return;
       if (last && last.type !== 'end') bridge.publish({ type: 'lost', at: Date.now() });
       if (interrupted) {

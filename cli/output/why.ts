@@ -1,7 +1,7 @@
 import { formatDuration } from '../../lib/duration.js';
 import { UserError } from '../../lib/errors.js';
 import type { Explanation } from '../../lib/operations/why.js';
-import type { RunEvent, StateValue } from '../../lib/runs/events.js';
+import { statePath, type RunEvent } from '../../lib/runs/events.js';
 import type { Format } from '../flags.js';
 import { printData } from './data.js';
 import { leftoverLines } from './leftovers.js';
@@ -22,9 +22,6 @@ export async function printExplanation(explanation: Explanation, format: Format)
   );
 }
 
-const pathOf = (value: StateValue): string[] =>
-  typeof value === 'string' ? [value] : Object.entries(value).flatMap(([state, inner]) => [state, ...pathOf(inner)]);
-
 /** What a recorded run left, as it last saw things. */
 export async function printRun(
   run: { id: string; events: RunEvent[]; running: boolean },
@@ -42,7 +39,7 @@ export async function printRun(
 
   const root = events.find((event) => event.type === 'actor')?.actor;
   const snapshot = events.filter((event) => event.type === 'snapshot').findLast(({ actor }) => actor === root);
-  const state = snapshot ? pathOf(snapshot.value).join(' > ') : 'its start';
+  const state = snapshot ? statePath(snapshot.value).join(' > ') : 'its start';
   const left = report.resources.filter(
     ({ result, action }) => result === 'left' || (result === 'planned' && action !== 'keep'),
   );

@@ -26,5 +26,7 @@ function write(stream: NodeJS.WriteStream, lines: readonly string[]): void {
 /** Progress, questions and errors. */
 export const say = (...lines: string[]): void => write(process.stderr, lines);
 
+export const warn = (line: string): void => say(`Warning: ${line}`);
+
 /** The report. */
 export const print = (lines: readonly string[]): void => write(process.stdout, lines);

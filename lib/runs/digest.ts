@@ -1,4 +1,4 @@
-import type { RunEvent, StateValue } from './events.js';
+import { statePath, type RunEvent, type StateValue } from './events.js';
 
 const MOST_CHANGES = 4000;
 
@@ -6,8 +6,6 @@ interface Kept<Event> {
   order: number;
   event: Event;
 }
-
-const topState = (value: StateValue): string => (typeof value === 'string' ? value : Object.keys(value).join());
 
 /** The whole picture of a run in bounded space: what a late viewer is sent, and what a long record is cut down to. */
 export class Digest<Event extends { type: string } = RunEvent> {
@@ -28,7 +26,7 @@ export class Digest<Event extends { type: string } = RunEvent> {
       const before = this.latest.get(actor)?.value;
       this.latest.set(actor, { ...kept, value });
       if (JSON.stringify(before) === JSON.stringify(value)) return;
-      this.changes.push({ ...kept, major: before === undefined || topState(before) !== topState(value) });
+      this.changes.push({ ...kept, major: before === undefined || statePath(before)[0] !== statePath(value)[0] });
       if (this.changes.length > this.mostChanges) this.thin();
     }
   }

@@ -18,6 +18,10 @@ export interface ShownContext {
 
 export type StateValue = string | { [state: string]: StateValue };
 
+/** The active states, outermost first. */
+export const statePath = (value: StateValue): string[] =>
+  typeof value === 'string' ? [value] : Object.entries(value).flatMap(([state, inner]) => [state, ...statePath(inner)]);
+
 /** What a run tells those who watch it, and one line of its record. `at` is milliseconds since 1970. */
 export type RunEvent = { at: number } & (
   | { type: 'start'; report: Report }

@@ -1,5 +1,5 @@
 import type { Report } from '../../../lib/engine/report.js';
-import type { RunEvent, ShownContext, StateValue } from '../../../lib/runs/events.js';
+import { statePath, type RunEvent, type ShownContext } from '../../../lib/runs/events.js';
 
 export interface Count {
   done: number;
@@ -17,9 +17,6 @@ export interface ChartView {
   heardAt: number;
   retryAt?: number | undefined;
 }
-
-const pathOf = (value: StateValue): string[] =>
-  typeof value === 'string' ? [value] : Object.entries(value).flatMap(([state, inner]) => [state, ...pathOf(inner)]);
 
 function countBy({ resources }: Report, field: 'kind' | 'part'): Map<string, Count> {
   const counts = new Map<string, Count>();
@@ -78,7 +75,7 @@ export class Picture {
   private follow({ actor, value, status, context, at }: Extract<RunEvent, { type: 'snapshot' }>): void {
     const chart = actor === this.root.id ? this.root : this.hosted.get(actor);
     if (!chart) return;
-    const path = pathOf(value);
+    const path = statePath(value);
     chart.context = context;
     // An event that leaves the chart where it was does not restart its timer.
     if (path.join() === chart.path.join()) return;

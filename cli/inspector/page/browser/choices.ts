@@ -34,7 +34,7 @@ export function capped<T>(all: T[], choice: Choice, step: number): [T[], Content
   ];
 }
 
-export function copyButton(commands: string[], label = 'Copy'): Tag {
+function copyButton(commands: string[], label = 'Copy'): Tag {
   const text = JSON.stringify(commands);
   const says = choices.copied === text ? 'Copied' : choices.uncopied === text ? 'Select it to copy' : label;
   return h('button.copy', { type: 'button', 'data-copy': text, 'aria-live': 'polite' }, says);

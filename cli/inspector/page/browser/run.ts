@@ -1,8 +1,9 @@
 import type { Report, ReportedResource } from '../../../../lib/engine/report.js';
-import type { RunEvent, ShownContext, StateValue } from '../../../../lib/runs/events.js';
+import { statePath, type RunEvent, type ShownContext } from '../../../../lib/runs/events.js';
+import type { Lost } from '../../../../lib/runs/follow.js';
 import type { Layout } from '../layout.js';
 
-export type PageEvent = (RunEvent & { layout?: Layout }) | { type: 'lost'; at?: number };
+export type PageEvent = (RunEvent & { layout?: Layout }) | Lost;
 export type PageSource = { live: true } | { events: PageEvent[] };
 
 /** A stay in one innermost state. It lasts until the next begins. */
@@ -39,9 +40,6 @@ export interface Scene {
   now: number;
 }
 
-const pathOf = (value: StateValue): string[] =>
-  typeof value === 'string' ? [value] : Object.entries(value).flatMap(([name, inner]) => [name, ...pathOf(inner)]);
-
 export function follow(run: Run | undefined, event: PageEvent): Run | undefined {
   if (event.type === 'start') {
     const { report, at } = event;
@@ -56,7 +54,7 @@ export function follow(run: Run | undefined, event: PageEvent): Run | undefined 
     case 'snapshot': {
       const actor = run.actors.get(event.actor);
       if (!actor) break;
-      const path = pathOf(event.value);
+      const path = statePath(event.value);
       if (path.join() !== actor.stays.at(-1)?.path.join()) actor.stays.push({ path, at: event.at });
       actor.context = event.context;
       if (event.status !== 'active') actor.endedAt ??= event.at;
