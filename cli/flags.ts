@@ -71,7 +71,8 @@ export const controllerOption = () =>
   new Option('-c, --controller <name>', "take the cloud from this controller's entry in Juju's client files");
 export const destroyStorageOption = () =>
   new Option('--destroy-storage', 'delete its volumes and snapshots').conflicts('releaseStorage');
-export const releaseStorageOption = () => new Option('--release-storage', 'keep its volumes and snapshots');
+export const releaseStorageOption = (meaning = 'keep its volumes and snapshots') =>
+  new Option('--release-storage', meaning);
 
 export type CloudFlags = ReturnType<ReturnType<typeof withCloudFlags>['opts']>;
 export type TeardownFlags = ReturnType<ReturnType<typeof withTeardownFlags>['opts']> & {

@@ -10,7 +10,7 @@ export function addDestroyStack(program: Command, invocation: Invocation): void 
 
   withTeardownFlags(command)
     .addOption(destroyStorageOption())
-    .addOption(releaseStorageOption())
+    .addOption(releaseStorageOption("cannot keep the stack's own data: give that deletion_policy: Retain"))
     .action(async (stack, flags) => {
       if (stack === '') command.error('error: the name of the stack is empty');
       const { atTerminal, clusterChart, tearDown } = await import('../engine.js');
