@@ -10,7 +10,7 @@ export function addInspect(program: Command, invocation: Invocation): void {
     .option('--export <file>', 'write one self-contained HTML file instead')
     .addOption(noOpenOption())
     .action(async (name, flags) => {
-      const { readRun } = await import('../../lib/runs/index.js');
+      const { readRun } = await import('../../lib/runs/read.js');
       const { exportRun, serveRun } = await import('../inspector/recorded.js');
       const run = await readRun(invocation.env, name);
       await (flags.export === undefined ? serveRun(run, flags.open) : exportRun(run, flags.export));

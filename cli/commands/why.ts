@@ -15,7 +15,7 @@ export function addWhy(program: Command, invocation: Invocation): void {
       if (resource !== undefined && flags.run !== undefined) command.error('error: give a resource or --run, not both');
       const { printExplanation, printRun } = await import('../output/why.js');
       if (resource === undefined) {
-        const { readRun } = await import('../../lib/runs/index.js');
+        const { readRun } = await import('../../lib/runs/read.js');
         return printRun(await readRun(invocation.env, flags.run), flags.format);
       }
       const { reading } = await import('../engine.js');

@@ -55,7 +55,7 @@ function whyItStays({ resource, standing, key }: Entry, holders: Holder[], { att
     case 'held':
       return `held by ${describe((flatten(holders).findLast(blocks) ?? holders[0]!).by)}`;
     case 'free': {
-      if (!attempt) return attempts.stampFailure ?? 'the run ended before its turn';
+      if (!attempt) return attempts.stampFailure ?? 'its turn had not come';
       const fault = kindOf(resource).fault?.(resource);
       const asked = attempt.count === 1 ? 'once' : `${attempt.count} times`;
       return attempt.failure?.why ?? `asked ${asked} to ${attempt.purpose}, but ${fault ?? 'not seen to be done'}`;

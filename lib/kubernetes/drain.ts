@@ -32,7 +32,7 @@ function covers({ spec }: Budget, { metadata: { labels = {} } }: Pod): boolean {
 }
 
 /** The pods that a drain must still see off. */
-export async function podsOn(kubectl: Kubectl, node: Node): Promise<Pod[]> {
+async function podsOn(kubectl: Kubectl, node: Node): Promise<Pod[]> {
   const pods = await kubectl.list<Pod>(
     `/api/v1/pods?fieldSelector=${encodeURIComponent(`spec.nodeName=${node.metadata.name}`)}`,
   );

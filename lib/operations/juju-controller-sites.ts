@@ -7,7 +7,7 @@ import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import type { Owner } from '../owners/owner.js';
 import { orJujuError } from './juju-contact.js';
-import { uncheckedModel } from './juju-destroy-model.js';
+import { uncheckedModel } from './juju-doubts.js';
 import type { Planning } from './planning.js';
 
 /** The cloud that the controller itself runs on. */

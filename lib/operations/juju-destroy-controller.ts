@@ -5,7 +5,7 @@ import { jujuController, type ControllerFacts } from '../owners/juju-controller.
 import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { contact, goOnAlone, isUnreachable, orJujuError } from './juju-contact.js';
 import { controllerCloud, hostedSites, type HostedSites } from './juju-controller-sites.js';
-import { hasTrace, mayForget, uncheckedModel } from './juju-destroy-model.js';
+import { hasTrace, mayForget, uncheckedModel } from './juju-doubts.js';
 import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
 import { refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
 import { wouldTake } from './overreach.js';

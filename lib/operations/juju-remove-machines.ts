@@ -3,7 +3,7 @@ import { jujuMachines, type MachinesTarget } from '../owners/juju-machines.js';
 import { isControllerServer } from '../owners/juju-marks.js';
 import { byMarks } from './by-marks.js';
 import { orJujuError } from './juju-contact.js';
-import { doubtsAboutPlace } from './juju-destroy-model.js';
+import { doubtsAboutPlace } from './juju-doubts.js';
 import { blockRefusal, JujuLiaison } from './juju-liaison.js';
 import { findModel } from './juju-model-lookup.js';
 import { refusalOver } from './juju-overreach.js';

@@ -14,7 +14,7 @@ export interface StackFacts {
 }
 
 /** A bare UUID would read as a Juju model's stamp. */
-export const stackStamp = (id: string): string => `stack:${id}`;
+const stackStamp = (id: string): string => `stack:${id}`;
 
 /** Heat gives such a member the id of the volume or address that it joins to something, and never deletes that. */
 const isJoint = ({ type }: Member): boolean => /::(VolumeAttachment|EIPAssociation)$/.test(type);

@@ -28,9 +28,9 @@ export interface Instance {
 }
 
 /** Beside the stamp, so that the same name finds what is left once the server has gone. */
-export const NAME_STAMP = 'unmoor-node';
+const NAME_STAMP = 'unmoor-node';
 
-export const nodeStamp = (part: string): string => `node:${part}`;
+const nodeStamp = (part: string): string => `node:${part}`;
 export const stampedParts = (resource: Resource): string[] =>
   stampsOn(resource).flatMap((stamp) => /^node:(.+)$/.exec(stamp)?.[1] ?? []);
 export const isStampedFor = (resource: Resource, name: string): boolean =>

@@ -12,7 +12,7 @@ import { openStore } from '../../lib/juju/store/index.js';
 import { readInstallDirectory } from '../../lib/operations/destroy-cluster.js';
 import { readSavedPlan } from '../../lib/plan/saved-plan.js';
 import { followRun } from '../../lib/runs/follow.js';
-import { readRun } from '../../lib/runs/index.js';
+import { readRun } from '../../lib/runs/read.js';
 import { AUTH, machine } from '../openstack/config/fixtures.js';
 import { FIXTURE } from '../runs/support.js';
 

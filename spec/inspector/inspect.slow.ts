@@ -5,7 +5,7 @@ import test from 'ava';
 import { statelyFramer } from '../../cli/inspector/frames.js';
 import { exportRun } from '../../cli/inspector/recorded.js';
 import { destroyModelWith } from '../../cli/teardowns.js';
-import { readRun } from '../../lib/runs/index.js';
+import { readRun } from '../../lib/runs/read.js';
 import { jujuModel } from '../../lib/sandbox/juju-scene.js';
 import { createSandbox } from '../../lib/sandbox/index.js';
 import { actor, end, record, snapshot, start, stateDirectory } from '../runs/support.js';

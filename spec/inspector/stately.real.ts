@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import test from 'ava';
 import { chromium } from 'playwright-core';
-import { readRun } from '../../lib/runs/index.js';
+import { readRun } from '../../lib/runs/read.js';
 import { FIXTURE } from '../runs/support.js';
 import { at, bridgeFor } from './bridge-support.js';
 

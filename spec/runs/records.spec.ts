@@ -4,7 +4,7 @@ import test from 'ava';
 import { UserError } from '../../lib/errors.js';
 import { newRunId } from '../../lib/runs/directory.js';
 import { followRun } from '../../lib/runs/follow.js';
-import { readRun } from '../../lib/runs/index.js';
+import { readRun } from '../../lib/runs/read.js';
 import { KEPT_RUNS } from '../../lib/runs/prune.js';
 import { actor, end, FIXTURE, record, report, snapshot, start, stateDirectory } from './support.js';
 

@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from '../../duration.js';
 import { abortable, follow } from './abort.js';
 import { requestIdOf } from './answers.js';
 import { HopelessError, NetworkFault, networkFault } from './network-fault.js';
@@ -7,8 +8,6 @@ import { parseHttpUrl } from './urls.js';
 const MAX_REDIRECTS = 5;
 const MAX_ANSWER_MIB = 256;
 const MAX_ERROR_MIB = 1;
-/** Node runs a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** A request that can be sent again. */
 export interface Call {
@@ -74,7 +73,7 @@ export function createExchange(network: Network, timeoutMs: number, debug?: (lin
     const attempt = new AbortController();
     const unfollow = follow(signal, attempt);
     const expire = (): void => attempt.abort(new Error(`timed out after ${timeoutMs / 1000} s`));
-    const timer = setTimeout(expire, Math.min(timeoutMs, MAX_TIMER_MS));
+    const timer = setTimeout(expire, Math.min(timeoutMs, LONGEST_TIMER_MS));
     try {
       const answer = network.fetch(url, { method, headers, body, redirect: 'manual', signal: attempt.signal });
       const whole = answer.then((response) => buffered(response, call.secrets));

@@ -36,7 +36,7 @@ export function reportTarget(
       name: fullName(object),
       action,
       result: planned ? 'planned' : remains ? 'left' : 'done',
-      reason: left ? (withheld?.why ?? why ?? 'the run ended before its turn') : reason,
+      reason: left ? (withheld?.why ?? why ?? 'its turn had not come') : reason,
       part: target.instance?.part ?? target.name,
       projectId: '',
       heldBy: flat(blockers),

@@ -87,7 +87,7 @@ function create(call: Call): Reply {
 }
 
 /** Starts a deletion. Octavia's own ports and group go at its end, and a port that was lent stays. */
-export function removeBalancer(cloud: Cloud, balancer: Balancer): void {
+function removeBalancer(cloud: Cloud, balancer: Balancer): void {
   begin(cloud, balancer, 'PENDING_DELETE', cloud.deleteSeconds(), () => {
     const group = groups(cloud).first('nameInProject', `${SERVICE_PROJECT} lb-${balancer.id}`)!;
     // Kuryr replaces the groups of the VIP port.

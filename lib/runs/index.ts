@@ -1,1 +1,0 @@
-export { readRun } from './read.js';
