@@ -1,6 +1,7 @@
 import type { Resource } from '../kinds/resources.js';
 import { assessModels, type Assessment, type KnownControllers } from './juju-life.js';
 import { disowns, jujuStamp, machineOf, marksOf, JUJU_KINDS, RELEASED } from './juju-marks.js';
+import { onlyController } from './juju-model.js';
 import { judgeModel } from './juju-models.js';
 import type { Finding, Owner } from './owner.js';
 
@@ -16,7 +17,8 @@ function ofDeadModel({ model, reason, word }: Assessment, destroyStorage: boolea
     if (isData && word?.is !== 'gone') return spared("data goes only on its controller's own word");
     // The engine takes a stamped volume without a choice, as the rest of its server's removal.
     if (isData && verdict === 'stamped' && !destroyStorage) return spared('data goes only with --destroy-storage');
-    return { ...finding, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };
+    const stamp = model.controllers.size === 1 && !marksOf(resource)?.controllers.length;
+    return { ...finding, stamp, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };
   });
 }
 
@@ -37,16 +39,23 @@ function ofLiveModel({ model, word }: Assessment, usedGroups: ReadonlySet<string
 
 /** What Juju has leaked in a project. Never a server. */
 export function jujuLeaks(projectId: string, known: KnownControllers, destroyStorage = false): Owner {
+  // Once its groups have gone, nothing of a model may name its controller, and the rest would count as anyone's.
+  const controllers = new Map<string, string>();
   return {
     type: 'sweep',
     id: projectId,
-    stampFor: (part) => jujuStamp(part, undefined),
+    stampFor: (part) => jujuStamp(part, controllers.get(part)),
     kinds: JUJU_KINDS,
     releaseMetadata: RELEASED,
     disowns,
     judge(resources: readonly Resource[]) {
       const usedGroups = new Set(resources.flatMap((one) => (one.kind === 'port' ? one.groupIds : [])));
-      const findings = assessModels(resources, known).flatMap((one) =>
+      const assessments = assessModels(resources, known, controllers);
+      for (const { model } of assessments) {
+        const controller = onlyController(model);
+        if (controller) controllers.set(model.uuid, controller);
+      }
+      const findings = assessments.flatMap((one) =>
         one.life === 'orphaned'
           ? ofDeadModel(one, destroyStorage)
           : one.life === 'alive'

@@ -54,13 +54,22 @@ export function controllerLife(
   return { life: 'orphaned', reason: "Juju's client files do not know it, and no server here carries its mark" };
 }
 
-/** Whether each model with marks in the project is alive. Any doubt counts against "orphaned". */
-export function assessModels(resources: readonly Resource[], known: KnownControllers): Assessment[] {
+/**
+ * Whether each model with marks in the project is alive. Any doubt counts against "orphaned".
+ *
+ * @param namedEarlier For each model, the controller that an earlier listing showed on it.
+ */
+export function assessModels(
+  resources: readonly Resource[],
+  known: KnownControllers,
+  namedEarlier?: ReadonlyMap<string, string>,
+): Assessment[] {
   const withServers = serversByController(resources);
 
   function assess(model: ModelTraces): Omit<Assessment, 'model' | 'name'> {
     const all = [...model.marked.map(({ resource }) => resource), ...model.stamped];
     const named = new Set([...model.controllers, ...all.flatMap(stampedControllers)]);
+    if (named.size === 0 && namedEarlier?.has(model.uuid)) named.add(namedEarlier.get(model.uuid)!);
     const cachedBy = [...known].filter(([, { modelNames }]) => modelNames.has(model.uuid)).map(([uuid]) => uuid);
     // A model that names no controller could be any controller's.
     const candidates = [...new Set([...(named.size > 0 ? named : [...known.keys(), ...withServers]), ...cachedBy])];
