@@ -35,6 +35,8 @@ export interface Arrangement {
   keepRunning?: boolean;
   /** Runs once, when the parts are done or stuck and before anything of the owner's own goes. */
   afterParts?(): Promise<void>;
+  /** Runs before the run gives up, and says whether it has freed anything that was held back. */
+  reconsider?(): Promise<boolean>;
   /** Runs after the chart. It may change the report, or throw a UserError. */
   finish?(report: Report): Promise<void>;
 }
@@ -131,6 +133,8 @@ export class Operation {
       this.liaison = undefined;
       return { ...outlook, ...(halt && { halt }) };
     }
+    const isLastWord = outlook.exhausted && part === undefined && (phase === 'remove' || phase === 'verify');
+    if (isLastWord && (await this.arrangement.reconsider?.())) return this.round(request);
     const incomplete = phase === 'verify' && part === undefined && outlook.proven && unchecked.length > 0;
     return incomplete ? { ...outlook, proven: false, exhausted: true } : outlook;
   }

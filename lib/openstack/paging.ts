@@ -82,10 +82,10 @@ export async function allPages<Key extends string, Item extends { id: string }, 
       continue;
     }
     const hasNews = pages.add(page?.[key]);
-    const next = nextLink(page!, key);
+    const next = nextLink(page, key);
     // Neutron limits rows, not items: a shared group or a migrating port shortens a page, which then has no link.
     if (!next && !(limit && hasNews)) return [...pages.items.values()];
-    const marker = next ? next.get('marker') : page![key].at(-1)!.id;
+    const marker = next ? next.get('marker') : page[key].at(-1)!.id;
     if (!marker) throw pages.fault('has a next link with no marker');
     if (markers.has(marker)) throw pages.fault('goes round in a circle');
     markers.add(marker);

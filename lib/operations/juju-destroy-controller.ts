@@ -23,6 +23,7 @@ interface Live {
   hosted: HostedModel[];
 }
 
+const UNFINISHED_ELSEWHERE = 'an unfinished model in another project or cloud';
 const SHORTEST_CALL_MS = 2000;
 const LONGEST_CALL_MS = 30_000;
 
@@ -212,6 +213,12 @@ export const destroyNamedController =
         },
       });
 
+    const abandoned = (): HostedModel[] => (liaison?.finished ? [] : others.elsewhere);
+    async function othersAreDone(): Promise<boolean> {
+      const outlooks = await Promise.all(others.sites.map((site) => site.round({ phase: 'verify' })));
+      return abandoned().length === 0 && outlooks.every(({ proven }) => proven);
+    }
+
     const resume = ['kill-controller', controller.uuid, ...(storage ? [] : ['--release-storage'])];
     const hadTrace = controller.models.filter(
       (model) => !isOwnModel(controller, model) && sites.some((site) => hasTrace(site, model.uuid)),
@@ -228,13 +235,18 @@ export const destroyNamedController =
       keepRunning: !force && others.sites.length + others.unreached.length + others.elsewhere.length > 0,
 
       async afterParts() {
-        const abandoned = liaison?.finished ? [] : others.elsewhere;
-        for (const model of abandoned)
+        for (const model of abandoned())
           unchecked.push(uncheckedModel(model.name, 'it is not on OpenStack, and the controller has not finished it'));
-        const outlooks = await Promise.all(others.sites.map((site) => site.round({ phase: 'verify' })));
-        if (force || (abandoned.length === 0 && outlooks.every(({ proven }) => proven))) return;
-        facts.neededFor = 'an unfinished model in another project or cloud';
+        if (force || (await othersAreDone())) return;
+        facts.neededFor ??= UNFINISHED_ELSEWHERE;
         home.replan();
+      },
+
+      async reconsider() {
+        if (facts.neededFor !== UNFINISHED_ELSEWHERE || !(await othersAreDone())) return false;
+        delete facts.neededFor;
+        home.replan();
+        return true;
       },
 
       async finish(report) {

@@ -110,6 +110,18 @@ test('the controller stays, running, while a model in another project is unfinis
   t.deepEqual([(await tenant.get('server', own.servers[0])).status, knowsController()], ['ACTIVE', true]);
 });
 
+test('the controller goes once a model in another project is proven gone, even if the first look failed', async (t) => {
+  const { killController, tenant, far, farScene, sandbox, empty } = await withFarModel(t);
+  let looks = 0;
+  sandbox.intercept(async ({ path, query }) => {
+    const isFar = path === '/v2.0/trunks' && query.get('project_id') === far.projectId;
+    if (!isFar || (await far.get('security-group', farScene.baseGroup))) return undefined;
+    return looks++ === 0 ? new Response('', { status: 400 }) : undefined;
+  });
+  t.is((await killController()).outcome, 'done');
+  t.deepEqual([await idsIn(tenant), looks > 1], [empty, true]);
+});
+
 test("a model whose cloud refuses us is unchecked, and keeps the controller's servers unless forced", async (t) => {
   const { killController, tenant, own, juju, empty, withController, knowsController } = await withFarModel(t, {
     OS_PASSWORD: 'expired',
