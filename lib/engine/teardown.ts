@@ -209,7 +209,8 @@ export class Teardown {
     for (const entry of this.plan.entries.values()) {
       const { is } = entry.standing;
       const foreign = is === 'held' && prospectOf(entry, this.plan) === 'foreign';
-      if (is === 'free' || is === 'going' || foreign || entry.creator) watched.add(entry.resource.kind);
+      const awaited = is === 'free' || is === 'going' || entry.byStamp === 'vanished';
+      if (awaited || foreign || entry.creator) watched.add(entry.resource.kind);
       if (foreign) for (const { by } of flatten(holdersOf(entry.resource, this.plan))) watched.add(by.kind);
     }
     return new Set([...watched].filter((name) => this.observer.isDue(name)));

@@ -81,7 +81,8 @@ export async function allPages<Key extends string, Item extends { id: string }, 
       query = first;
       continue;
     }
-    const hasNews = pages.add(page?.[key]);
+    if (!page) throw pages.fault('is missing from the answer');
+    const hasNews = pages.add(page[key]);
     const next = nextLink(page, key);
     // Neutron limits rows, not items: a shared group or a migrating port shortens a page, which then has no link.
     if (!next && !(limit && hasNews)) return [...pages.items.values()];

@@ -1,6 +1,7 @@
 import { kindOf } from '../kinds/index.js';
 import type { Action, Link, Release, View } from '../kinds/kind.js';
 import { keyOf, type Resource } from '../kinds/resources.js';
+import { stampsOn } from '../kinds/stamps.js';
 import type { Finding, Owner } from '../owners/owner.js';
 
 /** What a teardown means to do with one resource, and on what evidence. */
@@ -29,6 +30,8 @@ export interface Claim {
   /** It carries our stamp but is to stay, so the stamp comes off. */
   reprieved?: boolean;
   survives?: Link['survives'];
+  /** Our stamp is the evidence. Where it has `vanished`, the listing may be old, or someone wants the resource. */
+  byStamp?: 'shown' | 'vanished';
 }
 
 export type Claims = Map<string, Claim>;
@@ -119,6 +122,8 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
   function inherit(claim: Claim): Claim[] {
     const resource = inventory.get(claim.resource.kind, claim.resource.id);
     if (!resource || claim.action !== 'delete' || bystanders.has(resource)) return [];
+    if (owner.disowns(resource, claim.part)) return [];
+    if (claim.byStamp) return stampsOn(resource).length > 0 ? [] : [{ ...claim, resource, byStamp: 'vanished' }];
     // A listing can be too old to show a stamp that we have written.
     const survives = claim.survives ?? (claim.via && claim.stamp && !claim.tentative ? () => true : undefined);
     if (!survives?.(resource) || kindOf(resource).stampLapsed?.(resource, view)) return [];
@@ -132,7 +137,8 @@ export function takeClaims(input: ClaimInput): { claims: Claims; refusals: strin
     const reason =
       bystanders.get(resource)?.reason ??
       (before?.reprieved ? before.reason : kindOf(resource).stampLapsed?.(resource, view));
-    if (!reason) return [fromFinding(finding, input)];
+    if (!reason)
+      return [{ ...fromFinding(finding, input), ...(stampsOn(resource).length > 0 && { byStamp: 'shown' as const }) }];
     bystanders.set(resource, { resource, part, action: 'keep', reason });
     return [];
   }

@@ -14,7 +14,7 @@ export type Standing =
   | { is: 'kept' }
   /** No waiting will change it. */
   | ({ is: 'left' } & Obstacle)
-  /** A listing that it depends on has failed. */
+  /** A listing that it depends on has failed, or cannot be believed. */
   | { is: 'unread'; why: string }
   | { is: 'held'; holds: Hold[] }
   | { is: 'going'; why: string }
@@ -59,6 +59,7 @@ export function makePlan(input: PlanInput): Plan {
     const { resource } = claim;
     const kind = kindOf(resource);
     if (claim.action === 'keep') return claim.unfinished ? { is: 'left', why: claim.reason } : { is: 'kept' };
+    if (claim.byStamp === 'vanished') return { is: 'unread', why: 'its stamp is missing from the latest listing' };
     const going = kind.underWay?.(resource);
     const unread = unreadStanding(going ? [resource.kind] : readsOf(claim), input.inventory);
     if (unread) return unread;

@@ -43,6 +43,30 @@ test.serial('what one run has kept, a later one does not delete for an older sta
   t.truthy(await tenant.get('volume', rootVolume));
 });
 
+/** A run that waits for the user's snapshot of a stamped root volume. Once it does, the stamp vanishes from `count` listings. */
+async function withVanishingStamp(t, count: number) {
+  const { tenant, destroyModel, sandbox, server, rootVolume } = await stamped(t);
+  const snapshot = await tenant.snapshot(rootVolume);
+  let listings = 0;
+  sandbox.intercept(async ({ path }, proceed) => {
+    if (path !== '/volumes/detail' || (await tenant.get('server', server)) || ++listings < 3) return undefined;
+    if (listings === 3) await tenant.delete('snapshot', snapshot);
+    if (listings >= 3 + count) return undefined;
+    const { volumes } = await (await proceed()).json();
+    return answer(200, { volumes: volumes.map((volume) => ({ ...volume, metadata: {} })) });
+  });
+  const { outcome } = await destroyModel({ patienceMs: 60_000 });
+  return [outcome, !!(await tenant.get('volume', rootVolume))];
+}
+
+test.serial('a listing too old to show a stamp does not end the run as done', async (t) => {
+  t.deepEqual(await withVanishingStamp(t, 4), ['done', false]);
+});
+
+test.serial('a volume whose stamp someone takes off during the run is left, and reported', async (t) => {
+  t.deepEqual(await withVanishingStamp(t, Infinity), ['stuck', true]);
+});
+
 test.serial("a stamp is not claimed for another controller's side", async (t) => {
   const { destroyModel, rootVolume } = await stamped(t);
   t.is(outcomeFor(await destroyModel({ controllerUuid: OTHER_CONTROLLER }), rootVolume), 'keep done');
