@@ -6,7 +6,7 @@ import { STORAGE_REFUSAL } from '../plan/plan.js';
 import { contact, goOnAlone, isUnreachable, orJujuError } from './juju-contact.js';
 import { controllerCloud, hostedSites, type HostedSites } from './juju-controller-sites.js';
 import { hasTrace, mayForget, uncheckedModel } from './juju-doubts.js';
-import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
+import { blockRefusal, countdown, isBlind, JujuLiaison } from './juju-liaison.js';
 import { refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
 import { wouldTake } from './overreach.js';
 import type { Planner, Planning } from './planning.js';
@@ -159,12 +159,14 @@ export const destroyNamedController =
       refusals.push(...(await politeRefusals(api, live, hostedStatuses, sites, destruction)));
       if (sites.every(({ plan }) => plan.refusals.length === 0)) refusals.push(...refusalOver(objections()));
     }
+    // The plan's word that Juju is left out holds, unless it rests on a listing that may yet succeed.
+    const announced = kill && !sites.some(isBlind) ? objections() : [];
     if (live) {
       const models = live.hosted.map((model) => model.name).join(', ') || 'none';
       const [objection] = kill ? objections() : [];
       notes.push(
         objection
-          ? `Controller ${name} will not be asked, since it would delete ${objection}.`
+          ? `Controller ${name} will not be asked${announced.length > 0 ? ', since' : ' for as long as'} it would delete ${objection}.`
           : `Controller ${name} is asked to destroy its hosted models first (${models}). We then remove what it leaves.`,
       );
     }
@@ -194,7 +196,10 @@ export const destroyNamedController =
         notes,
         async objections() {
           await noticeLateModels(live);
-          return [...objections(), ...late.map((model) => `model ${model.name}, which was added after the plan`)];
+          return [
+            ...new Set([...announced, ...objections()]),
+            ...late.map((model) => `model ${model.name}, which was added after the plan`),
+          ];
         },
         request: () =>
           live.api.destroyController(

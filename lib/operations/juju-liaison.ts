@@ -30,6 +30,10 @@ export interface Errand {
 /** After this many calls in a row with no answer, a controller that we can do without counts as dead. */
 const SILENT_CALLS = 3;
 
+/** One of its listings has failed, and may succeed next time. */
+export const isBlind = ({ plan }: Teardown): boolean =>
+  [...plan.view.inventory.unread.values()].some(({ transient }) => transient);
+
 export class JujuLiaison implements Liaison {
   /** Whether the controller itself has said that all is gone. */
   finished = false;
@@ -73,9 +77,7 @@ export class JujuLiaison implements Liaison {
 
   /** An objection may rest only on a listing that has just failed, so that one is tried again first. */
   private async afterObjections(objections: string[]): Promise<Reclaiming> {
-    const blind = this.errand.sites.filter(({ plan }) =>
-      [...plan.view.inventory.unread.values()].some(({ transient }) => transient),
-    );
+    const blind = this.errand.sites.filter(isBlind);
     if (blind.length === 0 || this.impatient) return this.standing([], this.abandon(objections.join('; ')));
     await Promise.all(blind.map((site) => site.lookAgain()));
     this.lookedAgain = true;

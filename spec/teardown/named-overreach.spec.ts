@@ -17,6 +17,15 @@ test("Juju is not asked while its loose pattern would take the user's group", as
   t.truthy(await tenant.get('security-group', group));
 });
 
+test('a controller that the plan leaves out is not asked, whatever a later listing shows', async (t) => {
+  const { killController, tenant, destroyCalls, scene } = await namedWorld(t, { machines: [{ locked: true }] });
+  // The controller's own turn comes after a listing, since this port is stamped first.
+  await tenant.port({ name: `juju-${MODEL}-stampme0` });
+  const confirm = async () => (await tenant.act('server', scene.servers[0], 'unlock'), true);
+  t.is((await killController({}, { confirm })).outcome, 'done');
+  t.deepEqual(destroyCalls(), []);
+});
+
 test('a look-alike group that is in use is safe from Juju, and holds up nothing', async (t) => {
   const { destroyModel, tenant } = await namedWorld(t);
   await tenant.port({ groups: [await tenant.group({ name: BACKUP })] });
