@@ -1,6 +1,8 @@
-// What every teardown is held to. UNMOOR_CASES and UNMOOR_SEED make a longer run; see docs/performance.md.
+// What every teardown is held to. UNMOOR_CASES and UNMOOR_SEED make a longer run, and UNMOOR_ONLY
+// replays one case of it; see docs/performance.md.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import sinon from 'sinon';
 import { holdings } from '../support/cluster-scene.js';
 import { stacksIn } from '../support/stack-scene.js';
 
@@ -49,18 +51,31 @@ export function judge(report, { own, foreign, after, writes, excused, askedJuju 
 export async function checkProperty(t, arbitraries, checkCase) {
   t.timeout(60_000 + numRuns * 5000);
   const outcomes = {};
+  // A long run goes on past a breach, so that it finds them all.
+  const breaches = [];
+  let number = 0;
   const property = fc.asyncProperty(...arbitraries, async (...values) => {
-    const undo = [];
+    if (++number !== Number(process.env.UNMOOR_ONLY ?? number)) return;
+    const undo = [seedJitter(seed * 1e6 + number)];
     try {
       const outcome = await checkCase({ teardown: (step) => undo.unshift(step), log: () => {} }, ...values);
       outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+    } catch (error) {
+      breaches.push(`Case ${number}, seed ${seed}: ${JSON.stringify(values)}\n${error.stack}`);
     } finally {
       await inTurn(undo);
     }
   });
-  await fc.assert(property, { numRuns, seed, endOnFailure: true, includeErrorInReport: true });
+  await fc.assert(property, { numRuns, seed });
+  if (breaches.length > 0) t.fail(breaches.join('\n\n'));
   if (process.env.UNMOOR_CASES) t.log(outcomes);
-  t.true(outcomes.done > 0, 'no case got as far as done');
+  t.true(outcomes.done > 0 || !!process.env.UNMOOR_ONLY, 'no case got as far as done');
+}
+
+/** The product's backoffs draw on `Math.random`, and decide which request meets which fault. Gives its undoing. */
+function seedJitter(state: number) {
+  const stub = sinon.stub(Math, 'random').callsFake(() => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647);
+  return () => stub.restore();
 }
 
 /** A step that throws must not leave the clock fake for the next case. */

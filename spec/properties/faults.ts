@@ -41,7 +41,7 @@ export function inflict(sandbox, faults, appear: () => Promise<void>) {
     }
     if (method !== 'GET' || service === 'identity' || service === 'object-store') return undefined;
 
-    const key = `${service} ${path} ${query}`;
+    const key = `${sandbox.requests?.at(-1).projectId} ${service} ${path} ${query}`;
     if (fault === 'stale' && firstAnswers.has(key)) return answer(200, JSON.parse(firstAnswers.get(key)));
     const response = await proceed();
     if (response.status === 200 && !firstAnswers.has(key)) firstAnswers.set(key, await response.clone().text());

@@ -63,7 +63,9 @@ async function checkCase(t, command, shape, { cloud, admin, faults }, controller
   // Only the controller can say where a model is, and only that cloud can say what is left of it.
   const isLost =
     (!answersAll(controller) || faults.length > 0) && report.unchecked.some(({ service }) => service === 'juju');
-  const excused = { stuck: isHeld || letDown || isLost, failed: letDown };
+  // A fault can hide from the plan what Juju must not take. Seen later, it stops the run before Juju is asked.
+  const isSeenLate = !!atRisk && faults.length > 0 && !command.goesAlone && world.destroyCalls().length === 0;
+  const excused = { stuck: isHeld || letDown || isLost || isSeenLate, failed: letDown };
   judge(report, { own, foreign, after, writes: project.writes(), excused, askedJuju: world.destroyCalls().length > 0 });
   const isCalm = faults.length === 0 && answersAll(controller) && !atRisk;
   if (isCalm) assert.notEqual(report.outcome, 'failed', `refused for no cause: ${report.reason} ${report.refusals}`);
