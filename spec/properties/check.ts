@@ -2,7 +2,6 @@
 // replays one case of it; see docs/performance.md.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import sinon from 'sinon';
 import { holdings } from '../support/cluster-scene.js';
 import { stacksIn } from '../support/stack-scene.js';
 
@@ -74,8 +73,10 @@ export async function checkProperty(t, arbitraries, checkCase) {
 
 /** The product's backoffs draw on `Math.random`, and decide which request meets which fault. Gives its undoing. */
 function seedJitter(state: number) {
-  const stub = sinon.stub(Math, 'random').callsFake(() => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647);
-  return () => stub.restore();
+  // A sinon stub would keep every call, and through it every case's cloud.
+  const { random } = Math;
+  Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  return () => (Math.random = random);
 }
 
 /** A step that throws must not leave the clock fake for the next case. */
