@@ -68,7 +68,7 @@ for (const [name, { args, fewestWrites, neighbours, build }] of Object.entries(S
     t.true(seen.size >= fewestWrites, `only ${seen.size} writes`);
   });
 
-  // A new scene for each write takes the lab half an hour.
+  // A new scene for each write is too slow for CI.
   if (!process.env.UNMOOR_EVERY_WRITE) continue;
   test(`${name} goes in a second run, whichever write the first is killed after`, async (t) => {
     const { tenant, before, proxy } = await setUp(t);
