@@ -39,3 +39,12 @@ for (const [name, command] of Object.entries(COMMANDS)) {
     checkProperty(t, [shapes, weather], (context, ...values) => checkCase(context, command, ...values)),
   );
 }
+
+// Only an administrator whose filters are ignored is shown another project's copy, which a few random cases may miss.
+for (const name of ['destroy-model', 'kill-controller']) {
+  test.serial(`${name} spares another project's copy of its marks, though the cloud lists it`, async (t) => {
+    const shape = { machines: [{ premadePort: true }], trunk: true, ties: [] };
+    const conditions = { cloud: { ignoreFilters: true, pageSize: 3 }, admin: true, faults: [] };
+    t.is(await checkCase(t, COMMANDS[name], shape, conditions), 'done');
+  });
+}

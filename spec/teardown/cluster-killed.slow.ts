@@ -1,4 +1,5 @@
 import test from 'ava';
+import { killAfter } from '../support/kill.js';
 import { CLUSTER, clusterBuilder, holdings, joinRouter } from '../support/cluster-scene.js';
 import { clusterInProcess } from './cluster-support.js';
 
@@ -28,16 +29,7 @@ test.serial('stopped after each write in turn, destroy-cluster finishes in a sec
     await tenant.update('floating-ip', address, { port_id: vip });
     clock.tick(10_000);
 
-    const killed = new AbortController();
-    let allowed = ++limit;
-    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
-      if (method === 'GET' || service === 'identity') return;
-      if (allowed-- <= 0) throw new Error('killed');
-      const last = allowed === 0;
-      return proceed().finally(() => last && killed.abort());
-    });
-    ({ outcome } = await destroy({ signal: killed.signal }));
-    stop();
+    ({ outcome } = await killAfter(sandbox, ++limit, (signal) => destroy({ signal })));
     t.is((await destroy()).outcome, 'done');
     t.deepEqual(await holdings(tenant), before, `after write ${limit}`);
   } while (outcome === 'interrupted');

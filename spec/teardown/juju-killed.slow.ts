@@ -1,4 +1,5 @@
 import test from 'ava';
+import { killAfter } from '../support/kill.js';
 import { inProcess } from '../support/in-process.js';
 import { addController, addModel, idsIn, marks, MODEL } from '../support/scene.js';
 
@@ -16,16 +17,7 @@ test.serial('stopped after each write in turn, kill-controller finishes in a sec
     await tenant.trunk(port, { subports: [await tenant.port()] });
     await tenant.server({ metadata: marks(), ports: [await tenant.port({ name: `juju-${MODEL}-nogroups` })] });
 
-    const killed = new AbortController();
-    let allowed = ++limit;
-    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
-      if (method === 'GET' || service === 'identity') return;
-      if (allowed-- <= 0) throw new Error('killed');
-      const last = allowed === 0;
-      return proceed().finally(() => last && killed.abort());
-    });
-    ({ outcome } = await killController({ destroyFloatingIps: true, signal: killed.signal }));
-    stop();
+    ({ outcome } = await killAfter(sandbox, ++limit, (signal) => killController({ destroyFloatingIps: true, signal })));
     t.is((await killController({ destroyFloatingIps: true })).outcome, 'done');
     t.deepEqual(await idsIn(tenant), before, `after write ${limit}`);
   } while (outcome === 'interrupted');

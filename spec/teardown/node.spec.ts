@@ -1,4 +1,5 @@
 import test from 'ava';
+import { killAfter } from '../support/kill.js';
 import { tearDown } from '../../cli/tear-down.js';
 import { removeNodes } from '../../lib/operations/nodes/remove-node.js';
 import { belongsTo } from '../../lib/operations/nodes/targets.js';
@@ -29,16 +30,7 @@ test.serial('stopped after each write in turn, the same name finishes the node a
   let limit = 0;
   do {
     await addWorker('worker-1', { volumes: [data] });
-    const killed = new AbortController();
-    let allowed = ++limit;
-    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
-      if (method === 'GET' || service === 'identity') return;
-      if (allowed-- <= 0) throw new Error('killed');
-      const last = allowed === 0;
-      return proceed().finally(() => last && killed.abort());
-    });
-    ({ outcome } = await removeNode('worker-1', { signal: killed.signal }));
-    stop();
+    ({ outcome } = await killAfter(sandbox, ++limit, (signal) => removeNode('worker-1', { signal })));
     t.is((await removeNode('worker-1')).outcome, 'done');
     t.deepEqual(await idsIn(tenant), before, `after write ${limit}`);
   } while (outcome === 'interrupted');

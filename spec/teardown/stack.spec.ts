@@ -1,4 +1,5 @@
 import test from 'ava';
+import { killAfter } from '../support/kill.js';
 import { answer } from '../support/in-process.js';
 import { entryFor, outcomeFor, sorted } from '../support/scene.js';
 import { addBalancer, allIn, createStack, heat } from '../support/stack-scene.js';
@@ -212,16 +213,7 @@ test.serial('killed after each write in turn, it is finished by runs that know o
   const { id } = await busyCluster(tenant);
   let [runs, outcome] = [0, ''];
   do {
-    const killed = new AbortController();
-    let written = false;
-    const stop = sandbox.intercept(async ({ method, service }, proceed) => {
-      if (method === 'GET' || service === 'identity') return;
-      if (written) throw new Error('killed');
-      written = true;
-      return proceed().finally(() => killed.abort());
-    });
-    ({ outcome } = await destroy(id, { signal: killed.signal }));
-    stop();
+    ({ outcome } = await killAfter(sandbox, 1, (signal) => destroy(id, { signal })));
   } while (outcome === 'interrupted' && ++runs < 60);
   t.deepEqual([outcome, await allIn(tenant)], ['done', []]);
   t.true(runs > 15);
