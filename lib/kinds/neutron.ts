@@ -58,7 +58,7 @@ interface Listing {
 const PAGE = 1000;
 
 /**
- * Unasked, Neutron sends a list in one piece, which for a long one takes minutes and much memory. Paging costs one more
+ * Unasked, Neutron sends a list in one piece, which for a long one takes much memory. Paging costs one more
  * request, so a list that was short last time goes without.
  */
 export const limitFor = (lastLength: number | undefined): number | undefined =>

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as pause } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { createSandbox } from '../../lib/sandbox/index.js';
-import { isWrite } from '../support/gateway.js';
+import { isWrite } from '../support/requests.js';
 import { sandboxTenant } from '../support/sandbox-tenant.js';
 import { addModel, idsIn, LOOK_ALIKE, MODEL } from '../support/scene.js';
 import { alternate, JUJU, MAIN, measure, RUNS } from './measure.js';

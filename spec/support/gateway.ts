@@ -64,5 +64,3 @@ export async function gateway(t, { env }) {
     },
   };
 }
-
-export const isWrite = ({ method, service }) => !['GET', 'HEAD'].includes(method) && service !== 'identity';

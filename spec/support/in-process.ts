@@ -2,6 +2,7 @@ import { setImmediate as turn } from 'node:timers/promises';
 import sinon from 'sinon';
 import { destroyModelWith, killControllerWith } from '../../cli/teardowns.js';
 import { createSandbox } from '../../lib/sandbox/index.js';
+import { isWrite } from './requests.js';
 import { sandboxTenant } from './sandbox-tenant.js';
 import { CONTROLLER, MODEL } from './scene.js';
 
@@ -55,8 +56,7 @@ export async function inProcess(t, sandboxOptions = {}) {
     drive,
     destroyModel: (options = {}, uuid = MODEL) => drive(destroyModelWith, uuid, options),
     killController: (options = {}, uuid = CONTROLLER) => drive(killControllerWith, uuid, options),
-    writes: () =>
-      sandbox.requests.filter(({ method, service }) => !['GET', 'HEAD'].includes(method) && service !== 'identity'),
+    writes: () => sandbox.requests.filter(isWrite),
     /** How long, in fake seconds, a run takes. */
     async timed(run: () => Promise<object>) {
       const began = clock.now;

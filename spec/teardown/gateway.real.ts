@@ -1,9 +1,10 @@
 import test from 'ava';
 import { inflict } from '../properties/faults.js';
 import { unmoorJson } from '../support/command.js';
-import { gateway, isWrite } from '../support/gateway.js';
+import { gateway } from '../support/gateway.js';
 import { answer } from '../support/in-process.js';
 import { labTenant } from '../support/lab-tenant.js';
+import { isWrite } from '../support/requests.js';
 import { addModel, idsIn, LOOK_ALIKE, MODEL } from '../support/scene.js';
 
 const DESTROY = ['destroy-model', MODEL, '--destroy-storage'];

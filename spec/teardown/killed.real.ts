@@ -1,8 +1,9 @@
 // Each run is a real process with an empty home, and gets SIGKILL once the lab has acted on one of its writes.
 import test from 'ava';
 import { unmoor } from '../support/command.js';
-import { gateway, isWrite } from '../support/gateway.js';
+import { gateway } from '../support/gateway.js';
 import { labTenant } from '../support/lab-tenant.js';
+import { isWrite } from '../support/requests.js';
 import { addModel, LOOK_ALIKE, MODEL } from '../support/scene.js';
 import { allIn, kuryrStack } from '../support/stack-scene.js';
 

@@ -1,4 +1,5 @@
 import { LONGEST_TIMER_MS } from '../../duration.js';
+import { MIB } from '../../files/index.js';
 import { abortable, follow } from './abort.js';
 import { requestIdOf } from './answers.js';
 import { HopelessError, NetworkFault, networkFault } from './network-fault.js';
@@ -32,7 +33,7 @@ function redact(bytes: Buffer, secrets: string[]): Buffer {
 /** Counts decoded bytes, since a small compressed answer can unfold without end. */
 async function bodyOf({ body, ok }: Response): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
-  let room = (ok ? MAX_ANSWER_MIB : MAX_ERROR_MIB) * 2 ** 20;
+  let room = (ok ? MAX_ANSWER_MIB : MAX_ERROR_MIB) * MIB;
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     chunks.push(chunk);
     if ((room -= chunk.byteLength) >= 0) continue;

@@ -1,0 +1,1 @@
+export const isWrite = ({ method, service }) => !['GET', 'HEAD'].includes(method) && service !== 'identity';
