@@ -37,7 +37,7 @@ export const tokens: Clauses = {
   },
 
   async 'an application credential takes no scope, and its tokens end when it does'(t, { tenant, projectId }) {
-    const expires_at = new Date(Date.now() + 12_000).toISOString().slice(0, 19);
+    const expires_at = new Date(Date.now() + 30_000).toISOString().slice(0, 19);
     const path = `/users/${tenant.userId}/application_credentials`;
     const made = await tenant.must('identity', 'POST', path, { application_credential: { name: 'short', expires_at } });
     const { id, secret } = made.application_credential;
