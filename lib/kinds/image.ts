@@ -1,4 +1,5 @@
 import type { components } from '../openstack/api/image.generated.js';
+import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import { allPages } from '../openstack/paging.js';
 import { unlessGone } from './answers.js';
@@ -6,12 +7,22 @@ import type { Kind } from './kind.js';
 import { serversByImage } from './relations.js';
 import { parseTime, type Image } from './resources.js';
 
-async function toImage(cloud: Cloud, item: components['schemas']['Image']): Promise<Image> {
+/** Nothing, if the image has gone since it was listed. */
+async function membersOf(cloud: Cloud, id: string): Promise<string[] | undefined> {
+  const params = { path: { id } };
+  const answer = await unlessGone(cloud.image.GET('/v2/images/{id}/members', { params }));
+  if (answer) return answer.data!.members.map(({ member_id: member }) => member);
+  // A gateway or a policy that hides the members answers 404 too.
+  if (!(await unlessGone(cloud.image.GET('/v2/images/{id}', { params })))) return undefined;
+  throw new CloudError(`it does not say with whom image ${id} is shared`, { service: 'image', status: 404 });
+}
+
+async function toImage(cloud: Cloud, item: components['schemas']['Image']): Promise<Image | undefined> {
   const { id, owner, tags, visibility = '' } = item;
   // `shared` is Glance's default, and no list shows the members. Only a tag can claim an image, so few are asked about.
   const mayHaveMembers = visibility === 'shared' && owner === cloud.projectId && !!tags?.length;
-  const params = { path: { id } };
-  const answer = mayHaveMembers ? await unlessGone(cloud.image.GET('/v2/images/{id}/members', { params })) : undefined;
+  const memberIds = mayHaveMembers ? await membersOf(cloud, id) : [];
+  if (!memberIds) return undefined;
   return {
     kind: 'image',
     id,
@@ -23,7 +34,7 @@ async function toImage(cloud: Cloud, item: components['schemas']['Image']): Prom
     metadata: {},
     isProtected: item.protected ?? false,
     visibility,
-    memberIds: answer?.data!.members.map(({ member_id: member }) => member) ?? [],
+    memberIds,
   };
 }
 
@@ -39,7 +50,8 @@ export const image: Kind<Image> = {
         }),
       );
     const items = (await Promise.all([list({}), list({ os_hidden: true })])).flat();
-    return Promise.all([...new Map(items.map((item) => [item.id, item])).values()].map((item) => toImage(cloud, item)));
+    const distinct = [...new Map(items.map((item) => [item.id, item])).values()];
+    return (await Promise.all(distinct.map((item) => toImage(cloud, item)))).filter((one) => one !== undefined);
   },
 
   reads: () => ['server'],

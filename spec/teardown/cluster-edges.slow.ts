@@ -31,6 +31,26 @@ test.serial('an image that is shared with another project is left', async (t) =>
   });
 });
 
+test.serial('a 404 for the members of an image that is still there does not mean that it has none', async (t) => {
+  const { tenant, cluster, destroy, sandbox } = await clusterInProcess(t);
+  const lent = await cluster.image();
+  await tenant.must('image', 'POST', `/v2/images/${lent}/members`, { member: 'friend' });
+  sandbox.intercept(({ path }) => (path.endsWith('/members') ? new Response('', { status: 404 }) : undefined));
+  const report = await destroy({ patienceMs: 2000 });
+  t.is((await tenant.call('image', 'GET', `/v2/images/${lent}`)).status, 200);
+  t.is(report.outcome, 'stuck');
+  t.regex(report.unchecked[0].reason, /does not say with whom image/);
+});
+
+test.serial('an image that goes between the list and its members is no failure', async (t) => {
+  const { tenant, cluster, destroy, sandbox } = await clusterInProcess(t);
+  const going = await cluster.image();
+  sandbox.intercept(({ path }, proceed) =>
+    path.endsWith('/members') ? tenant.call('image', 'DELETE', `/v2/images/${going}`).then(proceed) : undefined,
+  );
+  t.like(await destroy({ dryRun: true }), { unchecked: { length: 0 }, resources: { length: 0 } });
+});
+
 test.serial('an object named .. never turns into a request on the account', async (t) => {
   const { cluster, destroy, sandbox, writes } = await clusterInProcess(t, { without: ['bulk-delete'] });
   const name = await cluster.container();

@@ -23,6 +23,9 @@ paths:
                   images: { type: array, items: { $ref: '#/components/schemas/Image' } }
   /v2/images/{id}:
     parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200': { description: It is there. }
     delete:
       responses:
         '204': { description: Accepted. }
