@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { parseJson } from '../../files/index.js';
 import { CloudError } from '../cloud-error.js';
 import type { Auth, InDomain } from '../config/cloud-config.js';
 import { cloudErrorFrom, oneLine, timeOf } from './answers.js';
@@ -92,12 +93,13 @@ function checkProject(project: v.InferOutput<typeof projectSchema>, wanted: InDo
   }
 }
 
+const notAToken = (): CloudError =>
+  new CloudError('the answer is not a Keystone token; check auth_url', { service: 'identity' });
+
 async function readLogin(response: Response, token: string | null, wanted: InDomain = {}): Promise<Login> {
   if (!response.ok) throw await cloudErrorFrom('identity', response);
-  const answer = v.safeParse(answerSchema, await response.json().catch(() => undefined));
-  if (!answer.success || !token || !isToken(token)) {
-    throw new CloudError('the answer is not a Keystone token; check auth_url', { service: 'identity' });
-  }
+  const answer = v.safeParse(answerSchema, parseJson(await response.text(), notAToken));
+  if (!answer.success || !token || !isToken(token)) throw notAToken();
   const { project, catalog, expires_at: expiry } = answer.output.token;
   if (!project) throw new LoginRefused('the login is not scoped to a project; set project_name or project_id');
   checkProject(project, wanted);

@@ -1,0 +1,27 @@
+import test from 'ava';
+import { serviceClient } from '../../lib/openstack/clients.js';
+import { CloudError } from '../../lib/openstack/cloud-error.js';
+
+const answering = (service, body: string) =>
+  serviceClient({ send: async () => new Response(body || null) }, service, { baseUrl: 'http://127.0.0.1' }).GET(
+    '/things',
+  );
+const nested = (levels: number) => `{"things":${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
+
+for (const service of ['network', 'object-store']) {
+  test(`an answer from ${service} that is cut off or nested too deeply is a cloud error`, async (t) => {
+    t.true(Array.isArray((await answering(service, nested(500))).data.things));
+    await t.throwsAsync(answering(service, nested(501)), { instanceOf: CloudError, message: /nested too deeply/ });
+    const cutOff = await t.throwsAsync(answering(service, '{"things": [{"secret'), { instanceOf: CloudError });
+    t.deepEqual([cutOff.message, cutOff.transient], ['the answer is unusable: it is not valid JSON', true]);
+  });
+}
+
+test("a proxy's page is no answer, and only Swift may give a list or nothing", async (t) => {
+  for (const body of ['<html>', '[]', '']) {
+    await t.throwsAsync(answering('network', body), { instanceOf: CloudError, message: /expected a JSON object/ });
+  }
+  await t.throwsAsync(answering('object-store', '<html>'), { instanceOf: CloudError });
+  t.deepEqual((await answering('object-store', '[]')).data, []);
+  t.is((await answering('object-store', '')).data, undefined);
+});
