@@ -70,7 +70,10 @@ export async function drain(kubectl: Kubectl, node: Node): Promise<Blocker[]> {
       await kubectl.create(`${podPath(pod.metadata)}/eviction`, eviction);
       return running;
     } catch (error) {
-      if (!(error instanceof KubeError) || error.hopeless) throw error;
+      if (!(error instanceof KubeError)) throw error;
+      // A 403 that is no refusal: the namespace takes the pod with it. kubectl prints no more than these words.
+      if (error.reason === 'Forbidden' && error.message.endsWith('because it is being terminated')) return running;
+      if (error.hopeless) throw error;
       const budgets = await kubectl.listIfServed<Budget>(
         `/apis/policy/v1/namespaces/${encodeURIComponent(namespace)}/poddisruptionbudgets`,
       );

@@ -64,6 +64,8 @@ export const MACHINE_FINALIZER = 'machine.machine.openshift.io';
 export const SEEN_IN = 'unmoor.io/server-seen-in';
 /** On a Node and a Machine with no providerID: the server that had their name, which is their only link to it. */
 export const SERVER_ID = 'unmoor.io/server-id';
+/** On a Machine: the volumes that its server had, so that a later run takes none that it detached for an orphan. */
+export const SERVER_VOLUMES = 'unmoor.io/server-volumes';
 
 export const fullName = ({ metadata: { name, namespace } }: KubeObject): string =>
   namespace ? `${namespace}/${name}` : name;
@@ -88,6 +90,9 @@ export const serverIdOf = (object: Node | Machine | undefined): string | undefin
   object?.spec?.providerID
     ? /^openstack:\/\/[^/]*\/([^/]+)$/.exec(object.spec.providerID)?.[1]
     : annotation(object, SERVER_ID) || undefined;
+
+export const notedVolumes = (machine: Machine | undefined): string[] =>
+  annotation(machine, SERVER_VOLUMES)?.split(',').filter(Boolean) ?? [];
 
 /** The `namespace/name` of its BareMetalHost. An empty annotation counts as none. */
 export const hostNameOf = (object: Node | Machine | undefined): string | undefined =>

@@ -1,4 +1,5 @@
 import test from 'ava';
+import { killAfter } from '../support/kill.js';
 import { FINALIZER } from '../support/kube-scene.js';
 import { entryFor, idsIn, outcomeFor } from '../support/scene.js';
 import { createStack } from '../support/stack-scene.js';
@@ -58,17 +59,45 @@ test.serial('an older Machine API is told which Machine goes, and its mark on an
   t.like(marks, { [OLD_MARK]: 'true', 'machine.openshift.io/delete-machine': 'true' });
 });
 
-test.serial('a root volume that the plan keeps is not taken for an orphan once its server has gone', async (t) => {
-  const { tenant, kube, remove } = await nodeWorld(t);
-  const server = await tenant.server({ name: 'worker' });
+test.serial('a root volume that the plan keeps is not taken for an orphan, by this run or the next', async (t) => {
+  const { tenant, kube, sandbox, clock, remove } = await nodeWorld(t);
   const volume = await tenant.create('volume', { name: 'worker-root', description: 'Root volume for worker', size: 1 });
-  await tenant.untilStatus('volume', volume, 'available');
-  await tenant.attach(server, volume);
-  await kube.addMachine('worker', providerOf(server), { metadata: OF_CLUSTER });
-  t.is(outcomeFor(await remove(['worker'], { dryRun: true }), volume), 'keep planned');
-  t.is((await remove(['worker'])).outcome, 'done');
-  t.truthy(await tenant.get('volume', volume));
+  let outcome;
+  let limit = 0;
+  do {
+    const server = await tenant.server({ name: 'worker' });
+    await tenant.untilStatus('volume', volume, 'available');
+    await tenant.attach(server, volume);
+    await kube.addMachine('worker', providerOf(server), { metadata: OF_CLUSTER });
+    t.is(outcomeFor(await remove(['worker'], { dryRun: true }), volume), 'keep planned');
+    ({ outcome } = await killAfter(sandbox, ++limit, (signal) => remove(['worker'], { signal })));
+    clock.tick(60_000);
+    t.is((await remove(['worker'])).outcome, 'done');
+    t.truthy(await tenant.get('volume', volume), `after write ${limit}`);
+  } while (outcome === 'interrupted');
+  t.true(limit > 1);
 });
+
+for (const told of [true, false]) {
+  const title = `a server that is made after the plan keeps its Machine, ${told ? 'with' : 'without'} a providerID`;
+  test.serial(title, async (t) => {
+    const { tenant, kube, cluster, remove } = await nodeWorld(t);
+    await kube.addMachine('other', providerOf(await tenant.server()));
+    await kube.create('machine', 'worker', { metadata: { finalizers: [FINALIZER] } });
+    let server;
+    cluster.afterWrite = async () => {
+      server ??= await tenant.server({ name: told ? 'renamed' : 'worker' });
+      if (told) await kube.patch('machine', 'worker', { metadata: {}, spec: { providerID: providerOf(server) } });
+    };
+    const report = await remove(['worker'], { force: true });
+    t.deepEqual([report.outcome, await kube.has('worker')], ['stuck', ['machine']]);
+    t.regex(report.resources[0].reason, new RegExp(`server ${server} has been made for it since the plan`));
+
+    cluster.afterWrite = () => undefined;
+    t.is((await remove(['worker'], { force: true })).outcome, 'done');
+    t.deepEqual([await tenant.get('server', server), await kube.has('worker')], [undefined, []]);
+  });
+}
 
 test.serial('the plan shows the port that a failed build never bound', async (t) => {
   const { tenant, kube, remove } = await nodeWorld(t);

@@ -112,6 +112,19 @@ test.serial('a budget and a hook are named, a killed run lowers the set once, an
   t.deepEqual((await kube.get('host', 'metal-1')).spec, { online: false, bootMACAddress: 'kept' });
 });
 
+test.serial('a pod that cannot be evicted because its namespace is going is waited for', async (t) => {
+  await kube.addMetal('metal-2', { consumer: 'metal-2', node: { ready: true } });
+  const namespace = '/api/v1/namespaces/leaving';
+  await cluster.call('POST', '/api/v1/namespaces', { metadata: { name: 'leaving' } });
+  const spec = { nodeName: 'metal-2', containers: [{ name: 'main', image: 'none' }] };
+  await cluster.call('POST', `${namespace}/pods`, { metadata: { name: 'late' }, spec });
+  await cluster.call('DELETE', namespace);
+
+  const { exitCode, report } = await removeNode(t, ['metal-2', ...QUICK]);
+  t.is(exitCode, 3);
+  t.regex(report.reason, /^no progress for 1s: .*still runs pod "leaving\/late"/);
+});
+
 test('workers go with their trunks and subports from every state, and only with their own credentials', async (t) => {
   const project = await labTenant();
   const { tenant, env } = project;

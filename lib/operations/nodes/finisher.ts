@@ -1,5 +1,5 @@
 import type { Companion } from '../../engine/operation.js';
-import { countLeft, mostPressing, type Cause, type Outlook } from '../../engine/outlook.js';
+import { countLeft, mostPressing, type Outlook } from '../../engine/outlook.js';
 import type { ReportedResource } from '../../engine/report.js';
 import type { RoundRequest, Teardown } from '../../engine/teardown.js';
 import { confirmServerGone } from '../../kinds/answers.js';
@@ -22,17 +22,12 @@ import {
 } from '../../kubernetes/objects.js';
 import { messageOf } from '../../errors.js';
 import { isOutstanding } from '../../plan/holders.js';
+import { latecomerFinder } from './latecomers.js';
 import { liveReader, Stillness, type Live } from './live.js';
 import { reportTarget } from './report.js';
-import { belongsTo, type Target } from './targets.js';
+import { belongsTo, type Pending, type Target } from './targets.js';
 
 const LEGACY_NODE_FINALIZER = 'metal3.io/capbm';
-
-/** Why a target is not finished. With no `cause`, waiting on our side would not help. */
-export interface Pending {
-  why: string;
-  cause?: Cause;
-}
 
 const asked = (what: string): Pending => ({ why: `asked to ${what}`, cause: 'deleting' });
 
@@ -74,13 +69,16 @@ export class NodeFinisher implements Companion {
   async round({ phase }: RoundRequest): Promise<Outlook> {
     const waits: (Pending & { idleMs: number })[] = [];
     const read = liveReader(this.kubectl, this.targets.length);
+    const findLatecomer = latecomerFinder(this.site);
     for (const target of this.targets) {
       if (phase !== 'verify' && this.pending.has(target) && !this.pending.get(target)) continue;
-      const pending = await this.advance(target, read, phase === 'remove').catch((error: unknown): Pending => {
-        const reason = error instanceof KubeError ? error.reason : undefined;
-        const hopeless = error instanceof KubeError && error.hopeless;
-        return { why: messageOf(error), ...(!hopeless && { cause: reason === 'Conflict' ? 'deleting' : 'api' }) };
-      });
+      const pending = await this.advance(target, read, findLatecomer, phase === 'remove').catch(
+        (error: unknown): Pending => {
+          const reason = error instanceof KubeError ? error.reason : undefined;
+          const hopeless = error instanceof KubeError && error.hopeless;
+          return { why: messageOf(error), ...(!hopeless && { cause: reason === 'Conflict' ? 'deleting' : 'api' }) };
+        },
+      );
       this.pending.set(target, pending);
       if (pending)
         waits.push({
@@ -108,6 +106,7 @@ export class NodeFinisher implements Companion {
   private async advance(
     target: Target,
     read: (target: Target) => Promise<Live>,
+    findLatecomer: ReturnType<typeof latecomerFinder>,
     mayWrite: boolean,
   ): Promise<Pending | undefined> {
     if (!target.withheld && this.site?.observer.inventory.get('server', target.serverId)) {
@@ -116,6 +115,8 @@ export class NodeFinisher implements Companion {
     const live = await read(target);
     this.live.set(target, live);
     const { node, machine, host, holdsHost, successor } = live;
+    const latecomer = await findLatecomer(target, machine);
+    if (latecomer) return latecomer;
     if (!node && !machine && !holdsHost && !successor) return undefined;
     if (target.withheld) return { why: target.withheld.why };
     if (!mayWrite) return { why: 'it is still there', cause: 'deleting' };

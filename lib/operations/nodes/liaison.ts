@@ -16,6 +16,7 @@ import {
   nodePath,
   SEEN_IN,
   SERVER_ID,
+  SERVER_VOLUMES,
   type Hook,
   type Machine,
   type Node,
@@ -140,10 +141,15 @@ export class ClusterLiaison implements Liaison {
     if (target.instance) target.instance.withheld = `node ${target.name} has not been let go`;
   }
 
-  /** The annotations that an object still lacks, and without which a later run could not prove that its server has gone. */
-  private notesFor({ server }: Target, object: Node | Machine): Record<string, string> | undefined {
+  /** The annotations that an object still lacks, and without which a later run would not know what its server was. */
+  private notesFor({ server, machine, instance }: Target, object: Node | Machine): Record<string, string> | undefined {
     if (!server || !this.site) return undefined;
-    const notes = { [SEEN_IN]: placeKey(this.site), ...(!object.spec?.providerID && { [SERVER_ID]: server.id }) };
+    const volumes = object.metadata.uid === machine?.metadata.uid && instance?.volumeIds?.join();
+    const notes = {
+      [SEEN_IN]: placeKey(this.site),
+      ...(!object.spec?.providerID && { [SERVER_ID]: server.id }),
+      ...(volumes && { [SERVER_VOLUMES]: volumes }),
+    };
     return Object.entries(notes).some(([key, value]) => annotation(object, key) !== value) ? notes : undefined;
   }
 

@@ -6,6 +6,7 @@ import {
   isConsumedBy,
   isDeprovisioned,
   LISTS,
+  notedVolumes,
   type Host,
   type Machine,
   type Node,
@@ -54,7 +55,7 @@ function instanceOf({ name, server, serverId, machine, node }: Target): Instance
     : node?.spec?.providerID && `Node ${fullName(node)}`;
   const evidence = named ? `the providerID of ${named} names it` : 'it has the whole name or id that was given';
   const clusterId = machine?.metadata.labels?.['machine.openshift.io/cluster-api-cluster'];
-  const volumeIds = server?.volumes.map(({ id }) => id);
+  const volumeIds = [...new Set([...notedVolumes(machine), ...(server?.volumes.map(({ id }) => id) ?? [])])];
   return { part: serverId ?? name, serverId, name: server?.name ?? name, evidence, clusterId, volumeIds };
 }
 

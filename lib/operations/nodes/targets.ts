@@ -1,3 +1,4 @@
+import type { Cause } from '../../engine/outlook.js';
 import { UserError } from '../../errors.js';
 import type { Server } from '../../kinds/resources.js';
 import type { Blocker } from '../../kubernetes/drain.js';
@@ -34,6 +35,12 @@ export interface Target {
   instance?: Instance;
   /** Why it stays after all, and what stands in its way. */
   withheld?: { why: string; blockers: Blocker[] };
+}
+
+/** Why a target is not finished. With no `cause`, waiting on our side would not help. */
+export interface Pending {
+  why: string;
+  cause?: Cause;
 }
 
 export const NODES_MACHINE = 'machine.openshift.io/machine';

@@ -1,0 +1,30 @@
+import type { Teardown } from '../../engine/teardown.js';
+import type { Server } from '../../kinds/resources.js';
+import { server as serverKind } from '../../kinds/server.js';
+import { listServers } from '../../kinds/server-listing.js';
+import { hostNameOf, serverIdOf, type Machine } from '../../kubernetes/objects.js';
+import type { Pending, Target } from './targets.js';
+
+/**
+ * For one round: finds the instance of a Machine that had none when the plan was made, since its controller may have
+ * been at work. The user has not been shown that instance, so it is left to the next run.
+ */
+export function latecomerFinder(
+  site: Teardown | undefined,
+): (target: Target, machine: Machine | undefined) => Promise<Pending | undefined> {
+  let listing: Promise<Server[]> | undefined;
+
+  return async ({ name, serverId, bareMetal }, machine) => {
+    if (!site || serverId || bareMetal) return undefined;
+    const host = hostNameOf(machine);
+    if (host) return { why: `host ${host} has been given to it since the plan; run this again to release it` };
+    const { cloud, observer, owner } = site;
+    listing ??= listServers(cloud, { previous: observer.inventory, scope: new Set(owner.kinds), thorough: true });
+    const server = (await listing).find(
+      (one) => one.projectId === cloud.projectId && (one.id === serverIdOf(machine) || one.name === name),
+    );
+    if (!server) return undefined;
+    const why = `server ${server.id} has been made for it since the plan; run this again to remove it`;
+    return serverKind.underWay?.(server) ? { why, cause: 'deleting' } : { why };
+  };
+}
