@@ -5,7 +5,7 @@ import { exitCodeOf } from './exit-code.js';
 import { optionsFrom, type CloudFlags, type TeardownFlags } from './flags.js';
 import type { Invocation } from './invocation.js';
 import { startWatchers } from './inspector/watchers.js';
-import { planLines } from './output/plan.js';
+import { commandLines, planLines } from './output/plan.js';
 import { progressPrinter } from './output/progress.js';
 import { printReport } from './output/report.js';
 import { say, warn } from './output/write.js';
@@ -48,7 +48,7 @@ export async function atTerminal(
     // Juju 3 has people type the bare name.
     const answers = [id, name, name.replace(/^.*:/, ''), name.replace(/^.*[:/]/, '')];
     const agreed = flags.yes || !flags.prompt || (await ask(question, answers, interruption.signal));
-    const resume = (plan.resume ?? []).map((command) => `  ${command}`);
+    const resume = commandLines(plan.resume ?? []);
     if (agreed && resume.length > 0) say('If this run is cut short, finish it from any host with:', ...resume, '');
     return agreed;
   }

@@ -14,4 +14,12 @@ const shellWord = (word: string): string =>
 /** A command line that is safe to paste into a POSIX shell. */
 export const shellCommand = (words: readonly string[]): string => words.map(shellWord).join(' ');
 
+export const withRemark = (command: string, remark: string): string => `${command}  # ${remark}`;
+
+/** People are shown the two apart, since an interactive zsh would take the remark for arguments. */
+export function splitRemark(line: string): { command: string; remark?: string | undefined } {
+  const [, command = line, remark] = /^((?:[^'#\\]|\\.|'[^']*')*) {2}# (.*)$/.exec(line) ?? [];
+  return { command, remark };
+}
+
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

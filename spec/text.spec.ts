@@ -1,12 +1,18 @@
 import test from 'ava';
 import { $ } from 'zx/core';
 import { formatDuration, parseDuration } from '../lib/duration.js';
-import { shellCommand } from '../lib/text.js';
+import { shellCommand, splitRemark, withRemark } from '../lib/text.js';
 
 test('a suggested command gives a shell the very words that it was made of', async (t) => {
   const words = ['a b', "it's", '$(id)', '`id`; *', ''];
   const { stdout } = await $`sh -c ${shellCommand(['printf', '[%s]', ...words])}`;
   t.is(stdout, words.map((word) => `[${word}]`).join(''));
+});
+
+test('a remark comes off a command, and a # among its words stays', (t) => {
+  const command = shellCommand(['unmoor', "it's  # one word", '#']);
+  t.deepEqual(splitRemark(command), { command, remark: undefined });
+  t.deepEqual(splitRemark(withRemark(command, "for 'a  # b'")), { command, remark: "for 'a  # b'" });
 });
 
 test('durations are read and written as Go does', (t) => {

@@ -1,6 +1,6 @@
 import type { Place, Report, ReportedResource } from '../../lib/engine/report.js';
 import { describe, labelOf } from '../../lib/kinds/resources.js';
-import { plural } from '../../lib/text.js';
+import { plural, splitRemark } from '../../lib/text.js';
 import { leftoverLines } from './leftovers.js';
 
 const HEADINGS = { delete: 'Delete', release: 'Release', unbind: 'Unbind', keep: 'Keep' } as const;
@@ -46,6 +46,9 @@ export const serviceLines = ({
 
 export const paragraphs = (...blocks: string[][]): string[] =>
   blocks.filter((block) => block.length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block));
+
+export const commandLines = (lines: readonly string[]): string[] =>
+  lines.map(splitRemark).flatMap(({ command, remark }) => [`  ${command}`, ...(remark ? [`  (${remark})`] : [])]);
 
 /** Where we are, and all that would be done there, with the evidence. */
 export function planLines(report: Report): string[] {

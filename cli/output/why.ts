@@ -5,7 +5,7 @@ import { statePath, type RunEvent } from '../../lib/runs/events.js';
 import type { Format } from '../flags.js';
 import { printData } from './data.js';
 import { leftoverLines } from './leftovers.js';
-import { paragraphs, placeOf, serviceLines, subjectOf } from './plan.js';
+import { commandLines, paragraphs, placeOf, serviceLines, subjectOf } from './plan.js';
 import { resultLines } from './report.js';
 import { print } from './write.js';
 
@@ -52,7 +52,7 @@ export async function printRun(
       ],
       leftoverLines(left, report),
       serviceLines(report),
-      running || !report.resume?.length ? [] : ['To finish it:', ...report.resume.map((command) => `  ${command}`)],
+      running || !report.resume?.length ? [] : ['To finish it:', ...commandLines(report.resume)],
     ),
   );
 }

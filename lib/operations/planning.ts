@@ -4,7 +4,7 @@ import { Cloud } from '../openstack/cloud.js';
 import { loadCloudConfig, type CloudConfig } from '../openstack/config/index.js';
 import { openSession, type SessionOptions } from '../openstack/session/index.js';
 import type { Owner } from '../owners/owner.js';
-import { shellCommand } from '../text.js';
+import { shellCommand, withRemark } from '../text.js';
 
 export interface PlanningOptions extends SessionOptions {
   env: NodeJS.ProcessEnv;
@@ -54,7 +54,7 @@ export class Planning {
     const name = this.cloudNames.get(cloud);
     const place = [...(name ? ['--os-cloud', name] : []), ...(region ? ['--os-region-name', region] : [])];
     const command = shellCommand(['unmoor', ...words, ...this.options.flags, ...place]);
-    return name ? command : `${command}  # with OS_* set for project ${shellCommand([project.name])}`;
+    return name ? command : withRemark(command, `with OS_* set for project ${shellCommand([project.name])}`);
   }
 
   onClose(close: () => unknown): void {

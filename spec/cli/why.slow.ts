@@ -42,6 +42,6 @@ test('why explains the latest run while it goes on, and after it is killed', asy
   await running;
   t.regex(
     (await unmoor(t, ['why'], env)).stdout,
-    /was killed in deleting-secgroups.*, or could not record any more[^]*To finish it:\n {2}unmoor destroy-model/,
+    /was killed in deleting-secgroups.*, or could not record any more[^]*To finish it:\n {2}unmoor destroy-model[^#\n]*\n {2}\(with OS_\* set for project /,
   );
 });

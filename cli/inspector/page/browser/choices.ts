@@ -1,3 +1,4 @@
+import { splitRemark } from '../../../../lib/text.js';
 import { h, type Content, type Tag } from './draw.js';
 
 /** What the viewer has chosen. A control names one of these in `data-set`, and its new value in `data-to`. */
@@ -40,10 +41,17 @@ function copyButton(commands: string[], label = 'Copy'): Tag {
   return h('button.copy', { type: 'button', 'data-copy': text, 'aria-live': 'polite' }, says);
 }
 
-export function commandList(commands: string[], most: number): Content {
+export function commandList(lines: string[], most: number): Content {
+  const split = lines.map(splitRemark);
+  const commands = split.map(({ command }) => command);
   const hidden = commands.length - most;
   return [
-    commands.slice(0, most).map((command) => h('div.command', {}, h('code', {}, command), copyButton([command]))),
+    split
+      .slice(0, most)
+      .map(({ command, remark }) => [
+        h('div.command', {}, h('code', {}, command), copyButton([command])),
+        !!remark && h('p.rest', {}, `(${remark})`),
+      ]),
     hidden > 0 && h('p.rest', {}, `and ${hidden} more `, copyButton(commands, `Copy all ${commands.length}`)),
   ];
 }
