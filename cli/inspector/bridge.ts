@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { isLate } from '../../lib/engine/late.js';
+import { isLate } from '../../lib/late.js';
 import { messageOf } from '../../lib/errors.js';
 import { Feed, type FeedEvent, type Layout } from './feed.js';
 import { refusal } from './guard.js';

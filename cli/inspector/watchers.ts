@@ -1,4 +1,4 @@
-import { isLate } from '../../lib/engine/late.js';
+import { isLate } from '../../lib/late.js';
 import type { Report } from '../../lib/engine/report.js';
 import { messageOf } from '../../lib/errors.js';
 import type { RunEvent } from '../../lib/runs/events.js';

@@ -6,7 +6,7 @@ import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
 import type { ServiceType } from '../openstack/session/index.js';
 import type { Ticks } from './attempts.js';
-import { isLate } from './late.js';
+import { isLate } from '../late.js';
 
 export const ESSENTIAL: readonly ServiceType[] = ['compute', 'network'];
 const SLOW_MS = 5000;

@@ -9,7 +9,7 @@ import { ownResources } from '../plan/claims.js';
 import { flatten, holdersOf, isOutstanding, prospectOf } from '../plan/holders.js';
 import { makePlan, type Entry, type Plan } from '../plan/plan.js';
 import { Attempts, Ticks } from './attempts.js';
-import { isLate } from './late.js';
+import { isLate } from '../late.js';
 import { jobsFor, type Job, type Phase } from './jobs.js';
 import { Ledger } from './ledger.js';
 import { ESSENTIAL, Observer } from './observer.js';

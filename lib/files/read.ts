@@ -1,5 +1,6 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { messageOf, UserError } from '../errors.js';
+import { isLate } from '../late.js';
 
 export const MIB = 1024 * 1024;
 const WRITER_WAIT_MS = 5000;
@@ -14,10 +15,7 @@ const readFaults: Record<string, string> = {
 /** Opening a named pipe waits for a writer. Once there is one it may take its time, as to ask for a passphrase. */
 async function openPipe(path: string): Promise<FileHandle> {
   const opening = open(path);
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), WRITER_WAIT_MS)));
-  const file = await Promise.race([opening, late]).finally(() => clearTimeout(timer));
-  if (file) return file;
+  if (!(await isLate(opening, WRITER_WAIT_MS))) return opening;
   // The pending open would keep the process alive, and only a writer ends it.
   const writer = await open(path, 'r+').catch(() => undefined);
   void opening.then((reader) => Promise.all([reader.close(), writer?.close()])).catch(() => undefined);

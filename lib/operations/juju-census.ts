@@ -6,7 +6,7 @@ import { modelsIn } from '../owners/juju-models.js';
 import { ownResources } from '../plan/claims.js';
 import type { Cloud } from '../openstack/cloud.js';
 import { contact, orJujuError } from './juju-contact.js';
-import { controllerCloud } from './juju-controller-sites.js';
+import { controllerCloud } from './controller/sites.js';
 import type { Planning } from './planning.js';
 
 async function consult(

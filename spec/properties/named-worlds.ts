@@ -1,6 +1,6 @@
 // Generated projects with a controller "osa" that hosts the models "web" and "db".
 import fc from 'fast-check';
-import { destroyNamedController } from '../../lib/operations/juju-destroy-controller.js';
+import { destroyNamedController } from '../../lib/operations/controller/destroy-controller.js';
 import { destroyNamedModel } from '../../lib/operations/juju-destroy-model.js';
 import { removeNamedMachines } from '../../lib/operations/juju-remove-machines.js';
 import { Tenant } from '../../lib/sandbox/tenant.js';

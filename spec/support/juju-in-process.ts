@@ -1,5 +1,5 @@
 import { tearDown } from '../../cli/tear-down.js';
-import { destroyNamedController } from '../../lib/operations/juju-destroy-controller.js';
+import { destroyNamedController } from '../../lib/operations/controller/destroy-controller.js';
 import { destroyNamedModel } from '../../lib/operations/juju-destroy-model.js';
 import { removeNamedMachines } from '../../lib/operations/juju-remove-machines.js';
 import { sweepLeaks } from '../../lib/operations/juju-sweep.js';

@@ -1,14 +1,14 @@
-import type { Report } from '../engine/report.js';
-import type { Teardown } from '../engine/teardown.js';
-import { UserError } from '../errors.js';
-import { JujuError, type ControllerApi, type HostedModel } from '../juju/api/index.js';
-import { cloudFromSpec, type CloudSpec, type JujuStore, type StoredController } from '../juju/store/index.js';
-import { CloudError } from '../openstack/cloud-error.js';
-import type { Cloud } from '../openstack/cloud.js';
-import type { Owner } from '../owners/owner.js';
-import { orJujuError } from './juju-contact.js';
-import { uncheckedModel } from './juju-doubts.js';
-import type { Planning } from './planning.js';
+import type { Report } from '../../engine/report.js';
+import type { Teardown } from '../../engine/teardown.js';
+import { UserError } from '../../errors.js';
+import { JujuError, type ControllerApi, type HostedModel } from '../../juju/api/index.js';
+import { cloudFromSpec, type CloudSpec, type JujuStore, type StoredController } from '../../juju/store/index.js';
+import { CloudError } from '../../openstack/cloud-error.js';
+import type { Cloud } from '../../openstack/cloud.js';
+import type { Owner } from '../../owners/owner.js';
+import { orJujuError } from '../juju-contact.js';
+import { uncheckedModel } from '../juju-doubts.js';
+import type { Planning } from '../planning.js';
 
 /** The cloud that the controller itself runs on. */
 export async function controllerCloud(

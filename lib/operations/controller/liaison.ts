@@ -1,0 +1,70 @@
+import { JujuError, type HostedModel } from '../../juju/api/index.js';
+import { uncheckedModel } from '../juju-doubts.js';
+import { countdown, isBlind, JujuLiaison } from '../juju-liaison.js';
+import { objectionsTo } from './refusals.js';
+import { isOwnModel, statusesOf, type ControllerDestruction, type Live, type Survey } from './survey.js';
+
+/** Tells the user whether the controller will be asked, and gives the objections that the run is then bound by. */
+function announce(survey: Survey, { hosted }: Live, kill: boolean): string[] {
+  const { controller, sites, notes } = survey;
+  const objections = kill ? objectionsTo(survey) : [];
+  // The plan's word that Juju is left out holds, unless it rests on a listing that may yet succeed.
+  const binding = sites.some(isBlind) ? [] : objections;
+  const models = hosted.map((model) => model.name).join(', ') || 'none';
+  notes.push(
+    objections[0]
+      ? `Controller ${controller.name} will not be asked${binding.length > 0 ? ', since' : ' for as long as'} it would delete ${objections[0]}.`
+      : `Controller ${controller.name} is asked to destroy its hosted models first (${models}). We then remove what it leaves.`,
+  );
+  return binding;
+}
+
+/** Has a live controller destroy its hosted models. */
+export function controllerLiaison(survey: Survey, live: Live, destruction: ControllerDestruction): JujuLiaison {
+  const { controller, hostedUuids, facts, home, sites, asked, statuses, notes, unchecked } = survey;
+  const { kill, force } = destruction;
+  const { storage } = home.settings.choices;
+  const announced = announce(survey, live, kill);
+
+  const late: HostedModel[] = [];
+  async function noticeLateModels(): Promise<void> {
+    for (const model of await live.api.allModels()) {
+      if (isOwnModel(controller, model) || hostedUuids.has(model.uuid)) continue;
+      hostedUuids.add(model.uuid);
+      live.hosted.push(model);
+      late.push(model);
+      unchecked.push(uncheckedModel(model.name, 'it was added after the plan, so its cloud is unknown'));
+      if (!force) facts.neededFor = 'a model that was added after the plan';
+    }
+  }
+
+  return new JujuLiaison({
+    controllerName: controller.name,
+    sites,
+    manner: kill ? 'kill' : force ? 'forced' : 'cooperative',
+    patienceMs: destruction.timeoutMs ?? home.settings.patienceMs,
+    notes,
+    async objections() {
+      await noticeLateModels();
+      return [
+        ...new Set([...announced, ...objectionsTo(survey)]),
+        ...late.map((model) => `model ${model.name}, which was added after the plan`),
+      ];
+    },
+    request: () =>
+      live.api.destroyController(
+        kill
+          ? { destroyModels: true, storage }
+          : { ...destruction, destroyModels: destruction.destroyAllModels, storage },
+      ),
+    async poll() {
+      await noticeLateModels();
+      // If the plan got no statuses, it has yet to hear which of the other models have migrated.
+      const unheard = statuses instanceof JujuError ? asked : [];
+      const now = await statusesOf(live.api, [...new Set([...hostedUuids, ...unheard])], facts);
+      return live.hosted.flatMap((model) =>
+        facts.migrated.has(model.uuid) ? [] : countdown(model.name, now.get(model.uuid)!),
+      );
+    },
+  });
+}

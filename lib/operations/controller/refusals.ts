@@ -1,0 +1,67 @@
+import type { Teardown } from '../../engine/teardown.js';
+import { STORAGE_REFUSAL } from '../../plan/plan.js';
+import { orJujuError } from '../juju-contact.js';
+import { blockRefusal } from '../juju-liaison.js';
+import { refusalOver, wouldMistake, wouldTakeUnseen } from '../juju-overreach.js';
+import { wouldTake } from '../overreach.js';
+import { statusOf, type ControllerDestruction, type Survey } from './survey.js';
+
+/** What the controller would delete, if it were asked now, that it must not or that we cannot judge. */
+export function objectionsTo(survey: Survey): string[] {
+  const { live, hostedUuids, facts, home, others, sites } = survey;
+  const unseen = home.settings.choices.allowed ? others.unreached : [];
+  const isHandedOver = (uuid: string): boolean => hostedUuids.has(uuid) && !facts.migrated.has(uuid);
+  const onOpenStack = live?.hosted.filter((model) => !others.elsewhere.includes(model)) ?? [];
+  return [
+    ...wouldTake(sites, isHandedOver),
+    ...wouldMistake(sites, [...hostedUuids].filter(isHandedOver)),
+    ...onOpenStack.flatMap((model) =>
+      isHandedOver(model.uuid) ? wouldTakeUnseen(sites, model.name, statusOf(survey, model.uuid)) : [],
+    ),
+    ...others.exposed.map(({ reason }) => `what we cannot see (${reason})`),
+    ...unseen.map(({ reason }) => `what we cannot compare with --plan (${reason})`),
+  ];
+}
+
+/** What Juju's own `destroy-controller` would refuse. */
+async function politeRefusals(survey: Survey, { destroyAllModels }: ControllerDestruction): Promise<string[]> {
+  const { api, live, hostedUuids, sites } = survey;
+  const blocked = api && (await orJujuError(api.blockedModels()));
+  const nameOf = (uuid: string): string => live?.hosted.find((model) => model.uuid === uuid)?.name ?? uuid;
+  const refusals = [...(blocked instanceof Map ? blocked : [])].map(([uuid, blocks]) =>
+    blockRefusal(nameOf(uuid), blocks),
+  );
+  const answers = [...hostedUuids].flatMap((uuid) => statusOf(survey, uuid) ?? []);
+  const hasServers = (site: Teardown): boolean => {
+    const hosted = new Set(site.hostedParts());
+    return [...site.plan.entries.values()].some(({ resource, part }) => resource.kind === 'server' && hosted.has(part));
+  };
+  const inUse = answers.some((one) => one.machines + one.applications + one.volumes > 0) || sites.some(hasServers);
+  if (inUse && !destroyAllModels)
+    refusals.push('The controller has hosted models. To destroy them too, give --destroy-all-models.');
+  const undecided = !sites[0]!.settings.choices.storage && sites.every(({ plan }) => plan.refusals.length === 0);
+  if (undecided && answers.some((one) => one.detachableStorage > 0))
+    refusals.push(`Its models have storage. ${STORAGE_REFUSAL}`);
+  return refusals;
+}
+
+export async function refusalsOf(
+  survey: Survey,
+  destruction: ControllerDestruction,
+  cloudWasChosen: boolean,
+): Promise<string[]> {
+  const { controller, live, home, sites } = survey;
+  const refusals: string[] = [];
+  const showsController = [...home.plan.entries.values()].some(
+    ({ resource }) => resource.metadata['juju-is-controller'],
+  );
+  if (live && cloudWasChosen && !showsController) {
+    refusals.push(
+      `Controller ${controller.name} is running, but project ${home.cloud.session.project.name} shows none of its servers. Give --os-cloud for its own project.`,
+    );
+  }
+  if (destruction.kill) return refusals;
+  refusals.push(...(await politeRefusals(survey, destruction)));
+  if (sites.every(({ plan }) => plan.refusals.length === 0)) refusals.push(...refusalOver(objectionsTo(survey)));
+  return refusals;
+}
