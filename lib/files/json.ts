@@ -2,13 +2,22 @@
 export const MAX_DEPTH = 500;
 export const TOO_DEEP = `it is nested too deeply (more than ${MAX_DEPTH} levels)`;
 
+/** Where the string that opens here closes. Most of a reply is strings, and `indexOf` crosses them fastest. */
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
 /** Looks at the text, so that nothing is built for input that is refused. */
 function isTooDeep(text: string): boolean {
-  let [depth, quoted] = [0, false];
+  let depth = 0;
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
-    if (character === '"') quoted = !quoted;
-    else if (quoted) at += character === '\\' ? 1 : 0;
+    if (character === '"') at = closingQuote(text, at);
     else if (character === ']' || character === '}') depth--;
     else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH) return true;
   }

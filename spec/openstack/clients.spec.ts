@@ -25,3 +25,13 @@ test("a proxy's page is no answer, and only Swift may give a list or nothing", a
   t.deepEqual((await answering('object-store', '[]')).data, []);
   t.is((await answering('object-store', '')).data, undefined);
 });
+
+test('brackets inside a string are no nesting, whatever is escaped before them', async (t) => {
+  const brackets = '['.repeat(600);
+  for (const name of ['', '"', '\\', '\\"', '\\\\', 'a"b"']) {
+    const things = [name, brackets, name + brackets];
+    t.deepEqual((await answering('network', JSON.stringify({ things }))).data, { things });
+    const deep = `{"name":${JSON.stringify(name)},"things":${nested(500)}}`;
+    await t.throwsAsync(answering('network', deep), { message: /nested too deeply/ });
+  }
+});
