@@ -99,6 +99,28 @@ for (const told of [true, false]) {
   });
 }
 
+for (const told of [true, false]) {
+  const title = `a host that is taken after the plan keeps its Machine, which ${told ? 'names' : 'does not name'} it`;
+  test.serial(title, async (t) => {
+    const { tenant, kube, cluster, remove } = await nodeWorld(t);
+    await kube.addMachine('other', providerOf(await tenant.server()));
+    await kube.create('machine', 'worker', { metadata: { finalizers: [FINALIZER] } });
+    cluster.afterWrite = async () => {
+      cluster.afterWrite = () => undefined;
+      const consumerRef = { kind: 'Machine', name: 'worker', namespace: 'default' };
+      await kube.create('host', 'metal', { spec: { consumerRef }, status: { provisioning: { state: 'ready' } } });
+      const annotations = { 'metal3.io/BareMetalHost': 'default/metal' };
+      if (told) await kube.patch('machine', 'worker', { metadata: { annotations } });
+    };
+    const report = await remove(['worker'], { force: true });
+    t.deepEqual([report.outcome, await kube.has('worker')], ['stuck', ['machine']]);
+    t.regex(report.resources[0].reason, /host default\/metal has been given to it since the plan/);
+
+    t.is((await remove(['worker'], { force: true })).outcome, 'done');
+    t.deepEqual([(await kube.get('host', 'metal')).spec.consumerRef, await kube.has('worker')], [undefined, []]);
+  });
+}
+
 test.serial('the plan shows the port that a failed build never bound', async (t) => {
   const { tenant, kube, remove } = await nodeWorld(t);
   const port = await tenant.port({ name: 'worker-0', tags: ['openshiftClusterID=ocp'] });

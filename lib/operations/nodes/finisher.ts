@@ -69,7 +69,7 @@ export class NodeFinisher implements Companion {
   async round({ phase }: RoundRequest): Promise<Outlook> {
     const waits: (Pending & { idleMs: number })[] = [];
     const read = liveReader(this.kubectl, this.targets.length);
-    const findLatecomer = latecomerFinder(this.site);
+    const findLatecomer = latecomerFinder(this.kubectl, this.site);
     for (const target of this.targets) {
       if (phase !== 'verify' && this.pending.has(target) && !this.pending.get(target)) continue;
       const pending = await this.advance(target, read, findLatecomer, phase === 'remove').catch(

@@ -2,7 +2,16 @@ import type { Teardown } from '../../engine/teardown.js';
 import type { Server } from '../../kinds/resources.js';
 import { server as serverKind } from '../../kinds/server.js';
 import { listServers } from '../../kinds/server-listing.js';
-import { hostNameOf, serverIdOf, type Machine } from '../../kubernetes/objects.js';
+import type { Kubectl } from '../../kubernetes/kubectl.js';
+import {
+  fullName,
+  hostNameOf,
+  isConsumedBy,
+  LISTS,
+  serverIdOf,
+  type Host,
+  type Machine,
+} from '../../kubernetes/objects.js';
 import type { Pending, Target } from './targets.js';
 
 /**
@@ -10,13 +19,22 @@ import type { Pending, Target } from './targets.js';
  * been at work. The user has not been shown that instance, so it is left to the next run.
  */
 export function latecomerFinder(
+  kubectl: Kubectl,
   site: Teardown | undefined,
 ): (target: Target, machine: Machine | undefined) => Promise<Pending | undefined> {
   let listing: Promise<Server[]> | undefined;
+  let hosts: Promise<Host[]> | undefined;
+
+  /** A host names its Machine before the Machine names it. */
+  async function hostTakenBy(machine: Machine): Promise<string | undefined> {
+    hosts ??= kubectl.listIfServed<Host>(LISTS.hosts);
+    const host = (await hosts).find((one) => isConsumedBy(one, machine));
+    return host && fullName(host);
+  }
 
   return async ({ name, serverId, bareMetal }, machine) => {
     if (!site || serverId || bareMetal) return undefined;
-    const host = hostNameOf(machine);
+    const host = machine && (hostNameOf(machine) ?? (await hostTakenBy(machine)));
     if (host) return { why: `host ${host} has been given to it since the plan; run this again to release it` };
     const { cloud, observer, owner } = site;
     listing ??= listServers(cloud, { previous: observer.inventory, scope: new Set(owner.kinds), thorough: true });
