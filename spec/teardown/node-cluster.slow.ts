@@ -121,6 +121,22 @@ for (const told of [true, false]) {
   });
 }
 
+for (const served of [true, false]) {
+  const title = served
+    ? 'hosts that stop being served are no proof that none has taken a Machine'
+    : 'a Machine with no instance goes from a cluster that has never served hosts';
+  test.serial(title, async (t) => {
+    const { tenant, kube, cluster, remove } = await nodeWorld(t);
+    await kube.addMachine('other', providerOf(await tenant.server()));
+    await kube.create('machine', 'worker', { metadata: { finalizers: [FINALIZER] } });
+    const stopServing = () => void cluster.unserved.push('baremetalhosts');
+    if (served) cluster.afterWrite = stopServing;
+    else stopServing();
+    const { outcome } = await remove(['worker'], { force: true });
+    t.deepEqual([outcome, await kube.has('worker')], served ? ['stuck', ['machine']] : ['done', []]);
+  });
+}
+
 test.serial('the plan shows the port that a failed build never bound', async (t) => {
   const { tenant, kube, remove } = await nodeWorld(t);
   const port = await tenant.port({ name: 'worker-0', tags: ['openshiftClusterID=ocp'] });

@@ -44,6 +44,7 @@ export class NodeFinisher implements Companion {
     private readonly targets: Target[],
     private readonly site: Teardown | undefined,
     readonly patienceMs: number,
+    private readonly servedHosts: boolean,
   ) {
     for (const target of targets) {
       const holdsHost = !!target.host && isConsumedBy(target.host, target.machine);
@@ -69,7 +70,7 @@ export class NodeFinisher implements Companion {
   async round({ phase }: RoundRequest): Promise<Outlook> {
     const waits: (Pending & { idleMs: number })[] = [];
     const read = liveReader(this.kubectl, this.targets.length);
-    const findLatecomer = latecomerFinder(this.kubectl, this.site);
+    const findLatecomer = latecomerFinder(this.kubectl, this.site, this.servedHosts);
     for (const target of this.targets) {
       if (phase !== 'verify' && this.pending.has(target) && !this.pending.get(target)) continue;
       const pending = await this.advance(target, read, findLatecomer, phase === 'remove').catch(

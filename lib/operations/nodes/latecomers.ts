@@ -21,13 +21,15 @@ import type { Pending, Target } from './targets.js';
 export function latecomerFinder(
   kubectl: Kubectl,
   site: Teardown | undefined,
+  servedHosts: boolean,
 ): (target: Target, machine: Machine | undefined) => Promise<Pending | undefined> {
   let listing: Promise<Server[]> | undefined;
   let hosts: Promise<Host[]> | undefined;
 
   /** A host names its Machine before the Machine names it. */
   async function hostTakenBy(machine: Machine): Promise<string | undefined> {
-    hosts ??= kubectl.listIfServed<Host>(LISTS.hosts);
+    // Where the plan saw the type, a 404 is a failure and not an empty list.
+    hosts ??= servedHosts ? kubectl.list<Host>(LISTS.hosts) : kubectl.listIfServed<Host>(LISTS.hosts);
     const host = (await hosts).find((one) => isConsumedBy(one, machine));
     return host && fullName(host);
   }

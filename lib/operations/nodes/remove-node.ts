@@ -117,7 +117,9 @@ async function plan(planning: Planning, kubectl: Kubectl | undefined, removal: N
   site?.replan();
 
   const inCluster = targets.filter(({ node, machine }) => node ?? machine);
-  const finisher = kubectl && inCluster.length > 0 ? new NodeFinisher(kubectl, inCluster, site, patienceMs) : undefined;
+  const servedHosts = !cluster.unserved.includes('BareMetalHosts');
+  const finisher =
+    kubectl && inCluster.length > 0 ? new NodeFinisher(kubectl, inCluster, site, patienceMs, servedHosts) : undefined;
   const doomed = (part: string): boolean =>
     inCluster.some(({ instance, machine }) => machine && instance?.part === part);
   const objects = finisher?.report(true).filter(({ action }) => action !== 'keep') ?? [];
