@@ -28,7 +28,7 @@ export class Observer {
   inventory = new Inventory();
   readonly skipped: Skipped[] = [];
   private readonly scope: ReadonlySet<KindName>;
-  private readonly begunAt = new Map<KindName, number>();
+  private readonly latest = new Map<KindName, { begunAt: number; thorough: boolean }>();
   private readonly running = new Map<KindName, Promise<void>>();
   private readonly slow = new Set<ServiceType>();
   private readonly failures = new Map<KindName, { count: number; notBefore: number }>();
@@ -55,7 +55,12 @@ export class Observer {
 
   /** The tick at which the kind's latest listing began, whether or not it succeeded. */
   listedAt(name: KindName): number {
-    return this.isSkipped(name) ? Infinity : (this.begunAt.get(listerOf(name)) ?? 0);
+    return this.isSkipped(name) ? Infinity : (this.latest.get(listerOf(name))?.begunAt ?? 0);
+  }
+
+  /** To have asked for a thorough listing is not enough: a slow poll that was still running may have answered. */
+  isThorough(name: KindName): boolean {
+    return this.isSkipped(name) || this.latest.get(listerOf(name))?.thorough === true;
   }
 
   /** The kinds whose latest listing failed. */
@@ -110,7 +115,7 @@ export class Observer {
       const pause = Math.max(Math.min(250 * 2 ** count, 15_000), now - began, known?.details.retryAfterMs ?? 0);
       this.failures.set(lister, { count, notBefore: now + pause });
     }
-    this.begunAt.set(lister, tick);
+    this.latest.set(lister, { begunAt: tick, thorough });
   }
 
   private isSkipped(name: KindName): boolean {

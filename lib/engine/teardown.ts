@@ -198,9 +198,11 @@ export class Teardown {
 
   /** Whether the latest listing was complete and began after the last write. */
   hasProof(): boolean {
-    const complete = this.thoroughAt >= this.polledAt && this.observer.failed.length === 0;
-    const planned = this.plan.view.inventory === this.observer.inventory;
-    return complete && planned && KIND_NAMES.every((name) => this.observer.listedAt(name) > this.attempts.lastWriteAt);
+    const { observer } = this;
+    const complete = this.thoroughAt >= this.polledAt && observer.failed.length === 0;
+    const planned = this.plan.view.inventory === observer.inventory;
+    const counts = (name: KindName) => observer.isThorough(name) && observer.listedAt(name) > this.attempts.lastWriteAt;
+    return complete && planned && KIND_NAMES.every(counts);
   }
 
   /** The kinds in which something may have changed that we are waiting for. */

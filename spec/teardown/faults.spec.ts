@@ -1,6 +1,6 @@
 import test from 'ava';
 import { answer, inProcess } from '../support/in-process.js';
-import { addModel, entryFor, idsIn, MODEL, outcomeFor } from '../support/scene.js';
+import { addModel, CONTROLLER, entryFor, idsIn, marks, MODEL, outcomeFor } from '../support/scene.js';
 
 const brokenAnswers = {
   'a 500': () => answer(500),
@@ -117,4 +117,29 @@ test.serial('a stale listing that hides a stamp does not lose the stamped port',
   });
   t.is((await destroyModel()).outcome, 'done');
   t.falsy(await tenant.get('port', subport));
+});
+
+test.serial('a slow poll that outlasts its round is not taken for the complete listing', async (t) => {
+  const { tenant, destroyModel, sandbox, progress, writes } = await inProcess(t);
+  await addModel(tenant, []);
+  const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+  // The first verification finds a new group and cannot list servers. Only a complete listing shows the new server.
+  let arrival;
+  const arrive = async () => {
+    await tenant.group({ name: `juju-${CONTROLLER}-${MODEL}-7` });
+    return tenant.server({ state: 'SOFT_DELETED', metadata: marks() });
+  };
+  let isSlow = true;
+  sandbox.intercept(async ({ method, path }) => {
+    if (!progress.some(({ state }) => state === 'verifying')) return;
+    await (arrival ??= arrive());
+    if (method === 'DELETE') await pause(1500);
+    if (path !== '/servers/detail' || !isSlow) return;
+    if (writes().length < 2) return answer(403);
+    isSlow = false;
+    await pause(7000);
+  });
+  t.is((await destroyModel()).outcome, 'done');
+  t.false(isSlow);
+  t.falsy(await tenant.get('server', await arrival));
 });
