@@ -6,7 +6,7 @@ import { orJujuError } from './juju-contact.js';
 import { doubtsAboutPlace, mayForget } from './juju-doubts.js';
 import { blockRefusal, countdown, JujuLiaison } from './juju-liaison.js';
 import { findModel } from './juju-model-lookup.js';
-import { refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
+import { notesOnUnseen, refusalOver, wouldMistake, wouldTakeUnseen } from './juju-overreach.js';
 import { wouldTake } from './overreach.js';
 import type { Planner } from './planning.js';
 
@@ -41,6 +41,7 @@ export const destroyNamedModel =
         refusals.push(...refusalOver(objections()));
       }
       notes.push(`Controller ${controller.name} is asked to destroy the model first. We then remove what it leaves.`);
+      notes.push(...notesOnUnseen(sites));
       liaison = new JujuLiaison({
         controllerName: controller.name,
         sites,

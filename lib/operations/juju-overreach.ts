@@ -18,19 +18,29 @@ export function wouldMistake(sites: readonly Teardown[], modelUuids: readonly st
 }
 
 /**
- * Volumes that Juju is to destroy while we cannot see whether one is marked to be kept.
+ * Volumes that Juju would delete while we cannot see, and so cannot protect, one that is to stay.
  *
  * @param status Absent if the controller has not given it.
  */
 export function wouldTakeUnseen(sites: readonly Teardown[], name: string, status: ModelStatus | undefined): string[] {
-  if (status?.volumes === 0) return [];
-  return sites.flatMap(({ observer, settings }) => {
-    const unread = settings.choices.storage === 'destroy' && observer.inventory.unread.get('volume');
-    return unread
-      ? [`the volumes of ${name}, although we cannot see whether one is to be kept (${unread.reason})`]
-      : [];
+  return sites.flatMap(({ observer, settings: { choices, skip } }) => {
+    const unread = observer.inventory.unread.get('volume');
+    if (!unread) return [];
+    if (choices.storage === 'destroy' && status?.volumes !== 0)
+      return [`the volumes of ${name}, although we cannot see whether one is to be kept (${unread.reason})`];
+    if (choices.storage === 'release' && !skip.includes('block-storage'))
+      return [`any volume of ${name} that it does not count as storage, since we cannot release it (${unread.reason})`];
+    return [];
   });
 }
+
+/** For a run that goes ahead without Cinder. */
+export const notesOnUnseen = (sites: readonly Teardown[]): string[] =>
+  sites.some(({ observer }) => observer.inventory.unread.has('volume'))
+    ? [
+        "Juju deletes every volume that has a model's mark and that it does not count. Without Cinder we cannot see those.",
+      ]
+    : [];
 
 export const refusalOver = (objections: string[]): string[] =>
   objections.slice(0, 1).map((first) => {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import { answer } from '../support/in-process.js';
 import { namedWorld } from '../support/juju-in-process.js';
-import { CONTROLLER, MODEL } from '../support/scene.js';
+import { CONTROLLER, marks, MODEL } from '../support/scene.js';
 
 const BACKUP = `juju-${CONTROLLER}-${MODEL}-backup`;
 const withVolume = { machines: [{ volume: true }] };
@@ -47,8 +47,29 @@ test('with Cinder down, Juju is not told to destroy volumes', async (t) => {
   t.deepEqual(destroyCalls(), []);
 });
 
-test('with Cinder skipped, Juju is still asked about a model that has no volumes', async (t) => {
-  const { destroyModel } = await namedWorld(t);
+test('with Cinder down, a volume that is to be released and that Juju does not count survives', async (t) => {
+  const { destroyModel, destroyController, killController, sandbox, tenant, destroyCalls } = await namedWorld(t);
+  const volume = await tenant.volume({ metadata: marks() });
+  sandbox.intercept(({ service, path }) =>
+    service === 'volume' && path.includes('/detail') && destroyCalls().length === 0 ? answer(403) : undefined,
+  );
+  const release = { storage: 'release' };
+  const reports = [await destroyModel({}, release)];
+  t.truthy(await tenant.get('volume', volume));
+  reports.push(await destroyController({}, release));
+  for (const { refusals } of reports) t.regex(refusals.join(), /cannot release it/);
+  t.regex((await killController({}, release)).notes.join(), /will not be asked/);
+  t.deepEqual(destroyCalls(), []);
+  t.truthy(await tenant.get('volume', volume));
+});
+
+test('with Cinder skipped, Juju is still asked about a model that has no volumes, and the plan warns', async (t) => {
+  const { destroyModel, destroyController } = await namedWorld(t);
+  const warning = /Juju deletes every volume/;
+  t.notRegex((await destroyModel({}, { dryRun: true })).notes.join(), warning);
+  for (const run of [destroyModel, destroyController])
+    t.regex((await run({}, { ...blind, dryRun: true })).notes.join(), warning);
+  t.deepEqual((await destroyModel({}, { ...blind, storage: 'release', dryRun: true })).refusals, []);
   t.is((await destroyModel({}, blind)).outcome, 'done');
 });
 

@@ -23,7 +23,8 @@ export class Undertaker {
       const servers = (await this.#cloud.list('server')).filter((server) => isMarked(server, model));
       await Promise.all(servers.map(({ id }) => this.#stopInstance(id)));
       const volumes = (await this.#cloud.list('volume')).filter((volume) => isMarked(volume, model));
-      await Promise.all(volumes.map((volume) => this.#disposeOf(volume, release)));
+      // Juju releases only the storage that it knows of, and deletes whatever else has the model's mark.
+      await Promise.all(volumes.map((volume) => this.#disposeOf(volume, release && model.volumes.has(volume.id))));
       await this.#deleteGroups(new RegExp(`^juju-.*-${model.uuid}`));
     }
     state.models.delete(model.uuid);
