@@ -86,3 +86,14 @@ test('a listing that fails before Juju is asked is tried again, and what has com
   t.is(destroyCalls().length, 1);
   t.truthy(await tenant.get('volume', byHand));
 });
+
+test('the plan warns of unseen volumes whenever the controller may yet be asked', async (t) => {
+  const { killController, sandbox } = await namedWorld(t, { machines: [{ locked: true }] });
+  const notesWith = async (options) => (await killController({}, { ...options, dryRun: true })).notes.join();
+  const warning = /Juju deletes every volume/;
+  t.notRegex(await notesWith(blind), warning);
+  sandbox.intercept(({ path }) => (path === '/volumes/detail' ? answer(500) : undefined));
+  const provisional = await notesWith({ storage: 'destroy' });
+  t.regex(provisional, /will not be asked for as long as/);
+  t.regex(provisional, warning);
+});

@@ -17,7 +17,7 @@ function announce(survey: Survey, { hosted }: Live, kill: boolean): string[] {
       ? `Controller ${controller.name} will not be asked${binding.length > 0 ? ', since' : ' for as long as'} it would delete ${objections[0]}.`
       : `Controller ${controller.name} is asked to destroy its hosted models first (${models}). We then remove what it leaves.`,
   );
-  if (objections.length === 0 && hosted.length > 0) notes.push(...notesOnUnseen(sites));
+  if (binding.length === 0 && hosted.length > 0) notes.push(...notesOnUnseen(sites));
   return binding;
 }
 
