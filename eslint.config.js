@@ -9,7 +9,8 @@ const LAYERS = [
   ['cli'],
   ['statecharts'],
   ['lib/owners', 'lib/runs'],
-  ['lib/engine', 'lib/kubernetes'],
+  ['lib/kubernetes'],
+  ['lib/engine'],
   ['lib/plan'],
   ['lib/kinds'],
   ['lib/openstack'],
@@ -19,7 +20,14 @@ const LAYERS = [
 ];
 
 /** An owner that is made of others may import them. */
-const MADE_OF = { 'lib/owners/node': ['lib/owners/heat'] };
+const MADE_OF = {
+  'lib/owners/node': ['lib/owners/heat'],
+  'lib/owners/magnum': ['lib/owners/heat', 'lib/owners/cluster-api'],
+  'lib/owners/why': ['lib/owners/heat'],
+  'lib/owners/tagged': ['lib/owners/heat'],
+  'lib/owners/project': ['lib/owners/heat', 'lib/owners/juju'],
+  'lib/owners/survey': ['lib/owners/heat', 'lib/owners/juju', 'lib/owners/project'],
+};
 
 const DEMO = 'cli/commands/demo.ts';
 const IO_PACKAGES = /^((node:)?(fs|https?|http2|net|tls|child_process)|openapi-fetch|undici|ws|zx)(\/|$)/;

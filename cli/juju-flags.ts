@@ -1,12 +1,12 @@
 import { isUuid } from '../lib/uuid.js';
 import { UsageError } from './declare/command.js';
 import { text, toggle } from './declare/flag.js';
+import type { Given } from './declare/teardown.js';
 import { checkedUuid } from './library/options.js';
 
 /** Juju's flags for logging and browser logins, which mean nothing here but must not break a script. */
 export const IGNORED_FLAGS = {
   noBrowserLogin: toggle('-B, --no-browser-login'),
-  verbose: toggle('-v, --verbose'),
   showLog: toggle('--show-log'),
   loggingConfig: text('--logging-config <config>'),
   logFile: text('--log-file <file>'),
@@ -52,16 +52,23 @@ export function modelTimeout(given: { force?: boolean; timeoutMs?: number; deadl
 
 /**
  * Whether a target is to be found by the cloud's marks alone. A whole UUID is, unless the user has chosen no cloud and
- * Juju's client files know it: then they name it as `controller:uuid`, or by the controller's name.
+ * Juju's client files know it: then they name it as `controller:uuid`, or by the controller's name. For the library it always is.
  */
 export async function nameOrUuid(
   target: string,
   kind: 'model' | 'controller',
-  { cloud, controllerUuid, env }: { cloud?: string; controllerUuid?: string; env: NodeJS.ProcessEnv },
+  { cloud, controllerUuid, env, isLibrary }: Pick<Given, 'cloud' | 'env' | 'isLibrary'> & { controllerUuid?: string },
 ): Promise<{ uuid: string } | { name: string }> {
   const uuid = target.toLowerCase();
   if (!isUuid(uuid)) return { name: target };
-  if (cloud !== undefined || controllerUuid || env.OS_CLOUD || env.OS_AUTH_URL || env.OS_CLIENT_CONFIG_FILE)
+  if (
+    isLibrary ||
+    cloud !== undefined ||
+    controllerUuid ||
+    env.OS_CLOUD ||
+    env.OS_AUTH_URL ||
+    env.OS_CLIENT_CONFIG_FILE
+  )
     return { uuid };
   const { controllers } = await (await import('../lib/owners/juju/store/index.js')).openStore(env);
   const known = controllers.filter((one) => (kind === 'model' ? one.models : [one]).some((item) => item.uuid === uuid));

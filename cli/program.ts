@@ -1,12 +1,14 @@
 import { createRequire } from 'node:module';
 import * as commander from 'commander';
+import { emptyReport } from '../lib/engine/report.js';
 import { messageOf, UserError } from '../lib/errors.js';
-import { escapeUnprintable } from '../lib/text.js';
-import { COMMANDS, JUJU } from './commands/index.js';
+import { COMMANDS, GROUPS, JUJU } from './commands/index.js';
 import { UsageError, type Command, type Invocation } from './declare/command.js';
 import type { Flag } from './declare/flag.js';
+import { flagsByHeading } from './flags.js';
+import { formatIn, withGlobalFlagsLast } from './global-flags.js';
 import { fromJujuLine } from './juju-line.js';
-import { say } from './output/write.js';
+import { printData, rowsFor, say } from './output/write.js';
 
 export const DESCRIPTION = 'Removes all that one owner has on OpenStack, touches nothing else, and proves it.';
 const BAD_USAGE = 2;
@@ -27,10 +29,15 @@ function optionOf(flag: Flag): commander.Option {
 }
 
 export function addCommand(program: commander.Command, declared: Command, invocation: Invocation): void {
-  const { name, description, argument, flags } = declared;
+  const { name, description, example, argument, flags } = declared;
   const command = program.command(name).description(description);
+  const exampleRows = rowsFor(process.stdout, `  ${program.name()} ${example}`);
+  command.addHelpText('after', ['', 'Example:', ...exampleRows].join('\n'));
   if (argument) command.argument(argument.usage, argument.help, argument.parse && asUsage(argument.parse));
-  const options = Object.entries(flags).map(([key, flag]) => [key, optionOf(flag)] as const);
+  if (argument?.choices) command.registeredArguments[0]!.choices(argument.choices);
+  const options = flagsByHeading(flags).flatMap(([heading, own]) =>
+    own.map(([key, flag]) => [key, optionOf(flag).helpGroup(heading)] as const),
+  );
   for (const [, option] of options) command.addOption(option);
 
   command.action(async () => {
@@ -54,19 +61,45 @@ export async function runProgram(args: string[], env: NodeJS.ProcessEnv, name = 
   const program = new commander.Command(name)
     .description(DESCRIPTION)
     .version(version)
+    // With their arguments, the commands would leave no room for the descriptions at 80 columns.
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('(add --help for usage)')
-    .configureOutput({ outputError: (text, write) => write(escapeUnprintable(text)) })
+    .configureOutput({
+      outputError: (text, write) =>
+        write(
+          text
+            .split('\n')
+            .flatMap((line) => rowsFor(process.stderr, line))
+            .join('\n'),
+        ),
+    })
     .exitOverride();
-  for (const declared of COMMANDS) addCommand(program, declared, invocation);
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const declared of commands) addCommand(program, declared, invocation);
+  }
+  program.helpCommand(true);
 
   try {
-    await program.parseAsync(fromJujuLine(args, JUJU), { from: 'user' });
+    // What the script of `completion` calls.
+    if (args[0] === 'complete') {
+      await (await import('./completion.js')).complete(COMMANDS, args.slice(2), env);
+      return 0;
+    }
+    const line = withGlobalFlagsLast(
+      args,
+      COMMANDS.map((one) => one.name),
+    );
+    await program.parseAsync(fromJujuLine(line, JUJU), { from: 'user' });
     return invocation.exitCode;
   } catch (error) {
-    if (error instanceof commander.CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
-    if (!(error instanceof UserError)) throw error;
-    say(`Error: ${error.message}`);
-    return 1;
+    const isUsage = error instanceof commander.CommanderError;
+    if (isUsage && error.exitCode === 0) return 0;
+    if (!isUsage && !(error instanceof UserError)) throw error;
+    if (!isUsage) say(`Error: ${error.message}`);
+    const format = formatIn(args);
+    if (format !== 'text') await printData(emptyReport('failed', error.message.replace(/^error: /, '')), format);
+    return isUsage ? BAD_USAGE : 1;
   }
 }
 

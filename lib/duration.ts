@@ -1,10 +1,21 @@
-const UNITS: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 3.6e6 };
-const TERM = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/gy;
+const UNITS: Record<string, number> = {
+  ns: 1e-6,
+  us: 1e-3,
+  µs: 1e-3,
+  μs: 1e-3,
+  ms: 1,
+  s: 1e3,
+  m: 6e4,
+  h: 3.6e6,
+  d: 864e5,
+  w: 6048e5,
+};
+const TERM = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h|d|w)/gy;
 
 /** The longest that a timer can wait: a longer one would fire at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Milliseconds in a duration as Go and Juju write it (`90s`, `1h30m`, `0`), or nothing if it is not one. */
+/** Milliseconds in a duration as Go and Juju write it (`90s`, `1h30m`, `0`), or with days and weeks. */
 export function parseDuration(text: string): number | undefined {
   if (text === '0') return 0;
   const terms = [...text.matchAll(TERM)];

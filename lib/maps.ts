@@ -20,3 +20,6 @@ export function memoised<Key extends object, Value>(compute: (key: Key) => Value
     return answers.get(key)!;
   };
 }
+
+export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));

@@ -26,4 +26,14 @@ export function splitRemark(line: string): { command: string; remark?: string } 
 export const someOf = (all: readonly string[], shown: number): string =>
   all.slice(0, shown).join(', ') + (all.length > shown ? ` and ${all.length - shown} more` : '');
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const several = (noun: string): string => `${noun.replace(/cy$/, 'cie')}s`;
+
+export const plural = (count: number, noun: string): string => `${count} ${count === 1 ? noun : several(noun)}`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A message without its names, ids and numbers, so that those which say the same of different things are equal. */
+export const gistOf = (text: string): string => text.replace(/"[^"]*"|[\w-]*\d[\w-]*/g, '_').replace(/_ \(_\)/g, '_');
+
+export const withShortUuids = (text: string): string =>
+  text.replace(/([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{12}/g, '$1…');

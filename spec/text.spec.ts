@@ -17,6 +17,7 @@ test('a remark comes off a command, and a # among its words stays', (t) => {
 
 test('durations are read and written as Go does', (t) => {
   t.deepEqual(['0', '90s', '1h30m', '1.5m', '250ms'].map(parseDuration), [0, 90_000, 5_400_000, 90_000, 250]);
-  for (const text of ['', '5', '-1s', '1d', '5m ', 'm']) t.is(parseDuration(text), undefined);
+  for (const text of ['', '5', '-1s', '1y', '5m ', 'm']) t.is(parseDuration(text), undefined);
+  t.is(parseDuration('1w2d'), parseDuration('216h'));
   t.deepEqual([250, 90_000, 3_600_000].map(formatDuration), ['250ms', '1m30s', '1h']);
 });

@@ -45,7 +45,7 @@ const awaiting = (context: JujuContext, lines: string[], cause: Cause = 'deletin
 
 const unprotected = ({ request }: JujuContext, lines: string[]): JujuContext['ifGivenUp'] => ({
   outcome: 'stuck',
-  reason: `the controller was not asked${request === 'unsent' ? '' : ' again'}, since it would delete what we could not protect: ${lines.join('; ')}`,
+  reason: `the controller was not asked${request === 'unsent' ? '' : ' again'}, since it would delete what unmoor could not protect: ${lines.join('; ')}`,
   isBinding: true,
 });
 

@@ -90,13 +90,13 @@ export const controllerMachine = setup({
         },
         'judging-models': { always: [{ target: 'checking-other-projects', guard: 'isNeededElsewhere' }, 'reclaimed'] },
         'checking-other-projects': {
-          description: 'Check that its models elsewhere are gone.',
+          description: 'Check that its models in other projects are deleted.',
           invoke: { src: 'verifyOthers', onDone: [IF_OTHERS_ARE_DONE, { target: 'holding-controller' }] },
         },
         'holding-controller': {
           ...step(
             'remove',
-            'It has the only credentials for an unfinished model, so all else goes first.',
+            'It has the only credentials for an unfinished model, so all else is deleted first.',
             'checking-again',
           ),
           entry: [{ type: 'hold', params: true }, tellModels('after')],

@@ -9,8 +9,10 @@ import { waiting } from './waiting.js';
 const FOLLOWING = {
   'waiting-for-controller': waiting('The controller is asked, or powered off, first.'),
   'waiting-for-juju': waiting('Juju is destroying the model.'),
-  'waiting-for-hosted-models': waiting("The controller's own model goes after the others."),
-  held: waiting("The controller's own model stays, since the controller is still needed or not ours to delete."),
+  'waiting-for-hosted-models': waiting("The controller's own model is removed after the others."),
+  held: waiting(
+    "The controller's own model stays, since the controller is still needed, or is not part of the teardown.",
+  ),
   'removing-with-controller': waiting("The controller's own chart is removing this model."),
 };
 
@@ -37,7 +39,7 @@ export const hostedModel = setup({
   initial: 'following',
   states: {
     following: {
-      description: "Until the model's own turn comes, if it has one.",
+      description: "Until the controller's chart hands the model over, if it does.",
       initial: 'waiting-for-controller',
       states: FOLLOWING,
       on: {
@@ -51,6 +53,6 @@ export const hostedModel = setup({
     reclaiming: STAMPING_ONLY,
     ...spineStates(),
     migrated: ending('migrated', 'It has moved to another controller, and is left whole.'),
-    unchecked: ending('unchecked', 'We could not look where it is.'),
+    unchecked: ending('unchecked', 'Its project could not be listed.'),
   },
 });

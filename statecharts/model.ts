@@ -8,7 +8,7 @@ import { RECLAIMING, SPINE_ROOT, spineStates } from './spine.js';
 import { ofOutput } from './waiting.js';
 
 export const ASKING_JUJU = {
-  description: 'Until the Juju controller has done its share, or we must do without it.',
+  description: 'Until the Juju controller has done its share, or the run must do without it.',
   invoke: {
     src: 'askJuju',
     input: ({ context }: { context: Context }) => context.juju!,

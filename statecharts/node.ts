@@ -1,11 +1,13 @@
 import { enqueueActions, fromPromise, setup, type ActorRefFrom } from 'xstate';
 import { countLeft, merge, type RoundResult } from '../lib/engine/round-result.js';
 import type { Run } from '../lib/engine/run.js';
+import type { Builder } from '../lib/kubernetes/builder.js';
 import { KubeError } from '../lib/kubernetes/kubectl.js';
 import { waitAfter, type ClusterClient, type NodeStep } from '../lib/owners/node/client.js';
 import * as lettingGo from '../lib/owners/node/letting-go.js';
 import * as removing from '../lib/owners/node/removing.js';
 import { sharedCall } from '../lib/shared-call.js';
+import { managedChart } from './managed.js';
 import { isLettingGo, oneNode } from './one-node.js';
 import { listingAgain, round, stamping, UNLESS_FAILED, working } from './round.js';
 import type { Chart } from './run.js';
@@ -22,7 +24,7 @@ export const nodeMachine = setup({
   actions: {
     ...spineSetup.actions,
     noteUnprotected: setting(({ result }) => {
-      const reason = `the cluster was not asked, since it would delete what we could not protect: ${result!.awaiting.join('; ')}`;
+      const reason = `the cluster was not asked, since it would delete what unmoor could not protect: ${result!.awaiting.join('; ')}`;
       return { result: { ...result!, halt: { outcome: 'stuck', reason } } };
     }),
     keepHalt: setting(({ result }) => ({ ownerHalt: result!.halt })),
@@ -38,7 +40,7 @@ export const nodeMachine = setup({
     reclaiming: {
       ...RECLAIMING,
       description:
-        "Until the nodes are drained, their sets lowered, and the cluster's controllers have had their turn.",
+        "Until the nodes are drained, their sets lowered, and the cluster's controllers have had time to act.",
       states: {
         stamping: stamping([{ target: 'reclaimed', guard: 'hasNobodyToAsk' }, { target: 'securing' }]),
         securing: {
@@ -46,7 +48,7 @@ export const nodeMachine = setup({
             { target: '#stuck', guard: { type: 'mustGiveUp', params: 'secure' }, actions: 'noteUnprotected' },
             { target: 'cleared', guard: { type: 'isFinished', params: 'secure' } },
           ]),
-          description: 'Until nothing that must stay can go with what the cluster deletes.',
+          description: 'Until nothing that must stay can be deleted along with what the cluster deletes.',
           onDone: 'asking-cluster',
         },
         'asking-cluster': {
@@ -132,7 +134,7 @@ const roundsWithNodes = (run: Run, { nodes }: ClusterClient): ReturnType<typeof 
     };
   });
 
-export const nodeChart: Chart<ClusterClient> = (run, cluster) => ({
+const ownChart: Chart<ClusterClient> = (run, cluster) => ({
   machine: nodeMachine.provide({
     actors: cluster ? { round: roundsWithNodes(run, cluster), oneNode: oneNodeFor(cluster) } : { round: roundsOf(run) },
   }),
@@ -145,3 +147,7 @@ export const nodeChart: Chart<ClusterClient> = (run, cluster) => ({
     })),
   },
 });
+
+/** Cluster API drains and removes its own nodes, so its Machines go the way of its clusters. */
+export const nodeChart: Chart<ClusterClient | Builder> = (run, client) =>
+  client && 'records' in client ? managedChart(run, client) : ownChart(run, client);

@@ -145,7 +145,7 @@ export const oneNode = setup({
       on: { remove: 'removing.checking', verify: 'removing.verifying' },
     },
     removing: {
-      description: 'Until its instance, its Node and last of all its Machine are gone.',
+      description: 'Until its instance, its Node and last of all its Machine are deleted.',
       initial: 'checking',
       on: { remove: '.checking', verify: '.verifying' },
       states: {

@@ -43,7 +43,7 @@ export const round = <const Exits extends readonly object[]>(phase: Phase, exits
       working: working(phase, 'List the cloud, plan, and write whatever is due.'),
       'backoff-deleting': backoff('A request has been accepted, and is being carried out.', 'working'),
       'backoff-in-use': backoff('Something holds a resource, or the cloud says that it is in use.', 'working'),
-      'backoff-api': backoff('An API is throttling us or failing.', 'working'),
+      'backoff-api': backoff('An API is throttling requests or failing.', 'working'),
       cleared: { type: 'final' },
     },
   }) as const;

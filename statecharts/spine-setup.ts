@@ -7,12 +7,15 @@ import type { Run } from '../lib/engine/run.js';
 import type { Milestone } from '../lib/kinds/kind.js';
 import type { ModelState } from '../lib/owners/juju/controller/model-states.js';
 import type { JujuTerms } from '../lib/owners/juju/destroy-request.js';
+import type { BuilderTerms } from './ask-builder.js';
 import { unprovided, withNextDelay, withResult, type Subject, type WaitContext } from './waiting.js';
 
 export interface Input extends Subject {
   deadlineMs?: number | undefined;
   /** Absent if no Juju controller is to be asked. */
   juju?: JujuTerms | undefined;
+  /** Absent if no management cluster or Magnum is to be asked. */
+  builder?: BuilderTerms | undefined;
   /** The controller holds the only credentials for models elsewhere. */
   isNeededElsewhere?: boolean | undefined;
   /** The nodes or stacks, which have a machine each. */

@@ -4,11 +4,11 @@ import type { Context, Input } from './spine-setup.js';
 import { NO_WAIT_YET } from './waiting.js';
 
 const DESCRIPTIONS: Record<Milestone, string> = {
-  'deleting-instances': 'Until the servers are gone.',
-  'waiting-ports-release': 'Until trunks, ports, addresses and volumes are released or gone.',
-  'deleting-secgroups': 'Until the security groups are gone.',
-  'deleting-networks': 'Until routers, networks and stacks are gone.',
-  'deleting-nodes': 'Until the Nodes and Machines are gone.',
+  'deleting-instances': 'Until the servers are deleted.',
+  'waiting-ports-release': 'Until trunks, ports, floating IPs and volumes are released or deleted.',
+  'deleting-secgroups': 'Until the security groups are deleted.',
+  'deleting-networks': 'Until routers, networks and stacks are deleted.',
+  'deleting-nodes': 'Until the Nodes and Machines are deleted.',
 };
 const IN_EVERY_CHART = MILESTONES.slice(0, 3);
 
@@ -65,11 +65,11 @@ export function spineStates<const Actions extends readonly unknown[] = []>(
         { target: '#deleting-instances', guard: 'hasWorkLeft' },
         { target: '#stuck', guard: { type: 'mustGiveUp', params: 'verify' } },
       ]),
-      description: 'Until a complete listing, begun after the last write, shows nothing of ours.',
+      description: 'Until a complete listing, begun after the last write, shows nothing of the owner.',
       entry: [recording('verifying'), ...onEach],
       onDone: 'done',
     },
-    done: ending('done', 'Verified gone.'),
+    done: ending('done', 'A complete listing shows that nothing is left.'),
     stuck: ending('stuck', 'All possible work is done, and something is left or unchecked.'),
     interrupted: ending('interrupted', 'Stopped by the user. The same command finishes the job.'),
     failed: ending(

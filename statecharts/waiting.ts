@@ -24,6 +24,8 @@ const BACKOFF: Record<Cause, { firstMs: number; factor: number; longestMs: numbe
   'in-use': { firstMs: 500, factor: 1.5, longestMs: 10_000 },
   api: { firstMs: 1000, factor: 2, longestMs: 30_000 },
 };
+/** For deletions that can be watched at next to no cost. */
+const WATCHING = { ...BACKOFF.deleting, factor: 1.03 };
 const SHORTEST_MS = 100;
 
 export const withResult = (context: WaitContext, result: RoundResult) => ({
@@ -32,7 +34,8 @@ export const withResult = (context: WaitContext, result: RoundResult) => ({
 });
 
 export function withNextDelay({ result, attempt }: WaitContext) {
-  const { firstMs, factor, longestMs } = BACKOFF[result!.cause];
+  const { firstMs, factor, longestMs } =
+    result!.cause === 'deleting' && result!.isCheap ? WATCHING : BACKOFF[result!.cause];
   const jittered = Math.min(firstMs * factor ** attempt, longestMs) * (0.8 + Math.random() * 0.4);
   return { delayMs: Math.round(Math.max(SHORTEST_MS, Math.min(jittered, result!.remainingMs))), attempt: attempt + 1 };
 }

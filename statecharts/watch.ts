@@ -39,11 +39,13 @@ const shown = ({ tags, context: { part, result, attempt, delayMs } }: Snapshot):
   ...(tags.has('waiting') && { waiting: true }),
   delayMs,
   idleMs: Math.round(result?.idleMs ?? 0),
+  ...(result && { cause: result.cause }),
   lastError: result?.lastError ?? null,
 });
 
 function reporter(emit: (event: RunEvent) => void, reportSoFar: () => Report): () => void {
-  let [dueAt, reported] = [0, ''];
+  // The run has only just begun with a report.
+  let [dueAt, reported] = [performance.now() + REPORT_EVERY_MS, ''];
   return () => {
     const began = performance.now();
     if (began < dueAt) return;

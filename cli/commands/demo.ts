@@ -6,7 +6,7 @@ import { say } from '../output/write.js';
 const LETS_GO_AFTER_MS = 2000;
 
 const FLAGS = {
-  stuck: toggle('--stuck', 'end with a group that a foreign server holds (exit 3)'),
+  stuck: toggle('--stuck', 'end with a security group that a foreign server holds (exit 3)'),
   format,
   ...INSPECTOR_FLAGS,
 };
@@ -23,14 +23,14 @@ async function runDemo(
   if (inspect) args.push(...wordsOf(INSPECTOR_FLAGS, { inspect, noOpen }));
   const letGo = async (): Promise<void> => {
     await demo.bastionLetsGo();
-    say('Demo: the owner of "bastion" takes it out of the group.');
+    say('Demo: the owner of "bastion" takes it out of the security group.');
   };
   let timer: NodeJS.Timeout | undefined;
   if (!stuck) demo.onceHeld(() => (timer = setTimeout(() => void letGo(), LETS_GO_AFTER_MS)));
   try {
     say(
-      'Demo: a small OpenStack runs in this process, on 127.0.0.1. It has the Juju model "web", a look-alike',
-      'model, and a server "bastion" that someone has put into one of the security groups of "web".',
+      'Demo: a small OpenStack runs in this process, on 127.0.0.1. It has the Juju model "web", a look-alike ' +
+        'model, and a server "bastion" that someone has put into one of the security groups of "web".',
       '',
       `$ unmoor ${args.join(' ')}`,
       '',
@@ -47,6 +47,7 @@ async function runDemo(
 export const demo = command({
   name: 'demo',
   description: 'watch destroy-model at work on a small cloud in memory; needs no credentials',
+  example: 'demo --stuck',
   flags: FLAGS,
   async run(_, flags, invocation) {
     const { lingeringLast } = await import('../inspector/linger.js');

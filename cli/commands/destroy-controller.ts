@@ -6,6 +6,7 @@ import * as juju from '../juju-flags.js';
 export const destroyController = teardown({
   name: 'destroy-controller',
   description: 'have a Juju controller destroy its models, and then remove it and all that it leaves',
+  example: 'destroy-controller osa --destroy-all-models --destroy-storage',
   argument: { usage: '<controller>', help: "its name in Juju's client files" },
   flags: {
     ...juju.IGNORED_FLAGS,
@@ -15,7 +16,7 @@ export const destroyController = teardown({
     noWait: juju.noWait,
     timeoutMs: signedDuration(
       '--model-timeout <duration>',
-      "with --force: Juju's timeout for each model, and ours for Juju",
+      "with --force: Juju's timeout for each model, and how long unmoor waits for Juju",
     ),
   },
   chart: async () => (await import('../../statecharts/controller.js')).controllerChart,

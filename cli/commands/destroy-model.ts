@@ -4,18 +4,19 @@ import { STORAGE_FLAGS } from '../flags.js';
 import * as juju from '../juju-flags.js';
 import { checkedUuid, type DestroyModelOptions } from '../library/options.js';
 
-export async function modelByUuid(uuid: string, options: DestroyModelOptions): Promise<Prepared<never>> {
+async function modelByUuid(uuid: string, options: DestroyModelOptions): Promise<Prepared<never>> {
   const controllerUuid = options.controllerUuid === undefined ? undefined : checkedUuid(options.controllerUuid);
   const target = { modelUuid: checkedUuid(uuid), controllerUuid, force: options.force };
   const { byJujuMarks } = await import('../../lib/owners/juju/names.js');
   const { jujuModel } = await import('../../lib/owners/juju/claims/model.js');
   const words = [destroyModel.name, target.modelUuid, ...wordsOf(juju.MODEL_OPTIONS, target)];
-  return { planner: byJujuMarks(jujuModel(target), words) };
+  return { planner: byJujuMarks((adviceFlags) => jujuModel({ ...target, adviceFlags }), words) };
 }
 
 export const destroyModel = teardown({
   name: 'destroy-model',
   description: 'remove a Juju model, with its servers, ports, volumes and security groups',
+  example: 'destroy-model web --destroy-storage',
   argument: { usage: '<model>', help: juju.MODEL_HELP },
   flags: {
     ...juju.IGNORED_FLAGS,
@@ -24,7 +25,7 @@ export const destroyModel = teardown({
     noWait: juju.noWait,
     timeoutMs: signedDuration(
       '-t, --timeout <duration>',
-      "with --force: Juju's timeout for each step, and ours for Juju; without: the same as --deadline",
+      "with --force: Juju's timeout for each step, and how long unmoor waits for Juju; without: the same as --deadline",
     ),
     controllerUuid: juju.controllerUuid,
   },

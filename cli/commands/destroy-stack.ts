@@ -6,10 +6,14 @@ import { STORAGE_FLAGS } from '../flags.js';
 export const destroyStack = teardown({
   name: 'destroy-stack',
   description: 'remove Heat stacks, and what Kuryr or Kubernetes has added to them',
+  example: 'destroy-stack shop --os-cloud mycloud --dry-run',
   argument: { usage: '<stack...>', help: 'the name or id of each' },
   flags: {
     ...STORAGE_FLAGS,
-    releaseStorage: toggle('--release-storage', "cannot keep the stack's own data: give that deletion_policy: Retain"),
+    releaseStorage: toggle(
+      '--release-storage',
+      'keep data that the stack does not own; to keep its own, give that deletion_policy: Retain',
+    ),
     force: toggle('--force', 'delete a stack that Heat is still creating or updating'),
   },
   chart: async () => (await import('../../statecharts/stack.js')).stackChart,

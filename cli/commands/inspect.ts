@@ -4,10 +4,11 @@ import { INSPECTOR_FLAGS } from '../flags.js';
 
 export const inspect = command({
   name: 'inspect',
-  description: 'show a recorded run in the browser, finished or still going',
+  description: 'show a run or a saved plan in the browser',
+  example: 'inspect --export run.html',
   argument: {
     usage: '[run]',
-    help: 'the id of a run, the start of one, or the path of a record (default: the latest)',
+    help: 'the id of a run, the start of one, or the path of a record or a saved plan (default: the latest run)',
   },
   flags: {
     file: text('--export <file>', 'write one self-contained HTML file instead'),

@@ -6,24 +6,31 @@ import { checkedUuid, type TeardownOptions } from '../library/options.js';
 
 const withDefaults = (given: TeardownOptions): TeardownOptions => ({ ...given, storage: given.storage ?? 'destroy' });
 
-export async function controllerByUuid(uuid: string, options: TeardownOptions): Promise<Prepared<never>> {
+async function controllerByUuid(uuid: string, options: TeardownOptions): Promise<Prepared<never>> {
   const { byJujuMarks } = await import('../../lib/owners/juju/names.js');
   const { jujuController } = await import('../../lib/owners/juju/claims/controller.js');
-  const owner = jujuController(checkedUuid(uuid));
-  return { planner: byJujuMarks(owner, [killController.name, owner.id]), options: withDefaults(options) };
+  const id = checkedUuid(uuid);
+  const planner = byJujuMarks((adviceFlags) => jujuController(id, { adviceFlags }), [killController.name, id]);
+  return { planner, options: withDefaults(options) };
 }
 
 export const killController = teardown({
   name: 'kill-controller',
   description: 'remove a Juju controller, dead or alive, with its models and, unless told otherwise, their storage',
+  example: 'kill-controller osa',
   argument: { usage: '<controller>', help: "its name, or its whole UUID to work from the cloud's marks alone" },
   flags: {
     ...IGNORED_FLAGS,
     ...STORAGE_FLAGS,
-    force: toggle('--force', 'go on if the controller turns us away, and forget it even if a model is unchecked'),
+    // It is the default here.
+    destroyStorage: { ...STORAGE_FLAGS.destroyStorage, help: undefined },
+    force: toggle(
+      '--force',
+      "go on if the controller refuses the login, and remove it from Juju's client files even if a model could not be checked",
+    ),
     timeoutMs: signedDuration(
       '-t, --timeout <duration>',
-      'go to the cloud when the controller has made no progress for this long',
+      'delete on the cloud directly once the controller has made no progress for this long',
       '5m',
     ),
   },

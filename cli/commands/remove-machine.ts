@@ -12,7 +12,8 @@ function machineIds(id: string, earlier: string[] = []): string[] {
 
 export const removeMachine = teardown({
   name: 'remove-machine',
-  description: 'remove Juju machines, each with its server, ports and group; data volumes are only detached',
+  description: 'remove Juju machines, each with its server, ports and security group; data volumes are only detached',
+  example: 'remove-machine 3 -m web',
   argument: { usage: '<id...>', help: 'such as 3 or 3/lxd/0', parse: machineIds },
   flags: {
     ...juju.IGNORED_FLAGS,

@@ -5,9 +5,10 @@ import { teardown } from '../declare/teardown.js';
 export const removeNode = teardown({
   name: 'remove-node',
   description: 'drain and remove cluster nodes: the instance in any state, and then its Node and Machine',
+  example: 'remove-node worker-1 --os-cloud mycloud',
   argument: { usage: '[name...]', help: 'the whole name of a Node, a Machine or a server' },
   flags: {
-    stuck: toggle('--stuck', 'finish every Machine that is stuck in Deleting though its instance has gone'),
+    stuck: toggle('--stuck', 'finish every Machine that is stuck in Deleting though its instance no longer exists'),
     kubeconfig: text('--kubeconfig <file>', 'as for kubectl'),
     context: text('--context <name>', 'as for kubectl'),
     controlPlane: toggle('--control-plane', 'allow a control-plane node'),

@@ -15,7 +15,14 @@ export class UsageError extends Error {}
 export interface Usage<Argument, Table extends Flags> {
   name: string;
   description: string;
-  argument?: { usage: string; help: string; parse?(this: void, text: string, earlier: Argument | undefined): Argument };
+  /** The usual task, as the words after the program's name. */
+  example: string;
+  argument?: {
+    usage: string;
+    help: string;
+    choices?: readonly string[];
+    parse?(this: void, text: string, earlier: Argument | undefined): Argument;
+  };
   flags: Table;
 }
 

@@ -46,7 +46,7 @@ export const repeatable = (usage: string, help: string, parse: Parse = String): 
 
 function milliseconds(given: string): number {
   const ms = parseDuration(given);
-  if (ms === undefined) throw new TypeError('Expected a duration with a unit, such as 90s, 5m or 1h30m.');
+  if (ms === undefined) throw new TypeError('Expected a duration with a unit, such as 90s, 1h30m or 7d.');
   return ms;
 }
 

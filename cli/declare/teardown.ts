@@ -5,7 +5,7 @@ import type { TeardownOptions } from '../library/options.js';
 import type { Command, Usage } from './command.js';
 import type { Flags, Values } from './flag.js';
 
-type Given = TeardownOptions & { env: NodeJS.ProcessEnv };
+export type Given = TeardownOptions & { env: NodeJS.ProcessEnv; isLibrary?: boolean };
 
 export interface Prepared<Client> {
   planner: Planner<Client>;
@@ -20,14 +20,20 @@ export interface Teardown<Argument, Table extends Flags, Client> extends Usage<A
   prepare(argument: Argument, options: Values<Table> & Given): Promise<Prepared<Client>>;
 }
 
+/** The library runs the same declaration. */
+export type TeardownCommand = Command &
+  Pick<Teardown<unknown, Flags, unknown>, 'chart' | 'prepare'> & { ownFlags: Flags };
+
 /** Adds the flags that every teardown takes, and runs it at the terminal. */
 export const teardown = <Argument, Table extends Flags, Client>(
   declared: Teardown<Argument, Table, Client>,
-): Command & Pick<typeof declared, 'chart'> => ({
-  ...declared,
+): TeardownCommand => ({
+  ...(declared as Teardown<unknown, Flags, unknown>),
+  ownFlags: declared.flags,
   flags: { ...TEARDOWN_FLAGS, ...declared.flags },
   async run(argument: Argument, flags: TeardownFlags & Values<Table>, invocation) {
-    const given = { ...flags, storage: storageOf(flags), env: invocation.env };
+    // The flag --inspect is the terminal's business, and not the library's option of that name.
+    const given = { ...flags, storage: storageOf(flags), env: invocation.env, inspect: undefined };
     const { planner, options = given } = await declared.prepare(argument, given);
     const chart = await declared.chart();
     const { tearDown } = await import('../library/tear-down.js');

@@ -1,18 +1,21 @@
 import { formatDuration, LONGEST_TIMER_MS, parseDuration } from '../../lib/duration.js';
 import { Run } from '../../lib/engine/run.js';
 import { emptyReport, UnclearTarget, type Report } from '../../lib/engine/report.js';
-import { UserError } from '../../lib/errors.js';
+import { unless, UserError } from '../../lib/errors.js';
 import { CloudError } from '../../lib/openstack/cloud-error.js';
+import { abortable } from '../../lib/openstack/session/abort.js';
 import { Planning, type Planner, type PlanningOptions } from '../../lib/engine/planning.js';
 import type { SavedPlan } from '../../lib/engine/saved-plan.js';
 import type { RunEvent } from '../../lib/runs/events.js';
 import type { Progress } from '../../statecharts/watch.js';
-import { runToEnd, type Chart } from '../../statecharts/run.js';
+import { runToEnd, type Chart, type RunOptions } from '../../statecharts/run.js';
 import { resumeWords } from '../flags.js';
 import { DEFAULT_PATIENCE, skippableService, type TeardownOptions } from './options.js';
 
 /** What the command and the specs hook into, and the library does not promise. */
-export interface Hooks extends Pick<PlanningOptions, 'debug' | 'warn' | 'fetch' | 'askSecret'> {
+export interface Hooks extends Pick<PlanningOptions, 'debug' | 'warn' | 'fetch' | 'askSecret' | 'tell'> {
+  inspect?: RunOptions['inspect'];
+  planned?: (run: Pick<Run, 'hasWork'>) => void;
   notify?: (progress: Progress) => void;
   /** Hears of a run from the moment that it is agreed to. */
   watch?: (event: RunEvent) => void;
@@ -23,7 +26,7 @@ export interface RunSettings extends TeardownOptions {
 }
 
 export function startPlanning(options: RunSettings, hooks: Hooks, signal?: AbortSignal, saved?: SavedPlan): Planning {
-  const { cloud, region, env = process.env, storage, olderThanMs } = options;
+  const { cloud, region, projectName, projectId, env = process.env, storage, olderThanMs } = options;
   const settings = {
     choices: {
       storage,
@@ -37,8 +40,22 @@ export function startPlanning(options: RunSettings, hooks: Hooks, signal?: Abort
     patienceMs: options.patienceMs ?? parseDuration(DEFAULT_PATIENCE)!,
     warn: (line: string) => hooks.warn?.(line),
   };
-  return new Planning({ ...hooks, cloud, region, env, signal, settings, saved, flags: resumeWords(options) });
+  return new Planning({
+    ...hooks,
+    cloud,
+    region,
+    projectName,
+    projectId,
+    env,
+    signal,
+    settings,
+    saved,
+    flags: resumeWords(options),
+  });
 }
+
+const unlessAborted = (signal: AbortSignal, answer: boolean | Promise<boolean>): Promise<boolean | undefined> =>
+  unless(() => signal.aborted, abortable(Promise.resolve(answer), signal));
 
 /** Plans a teardown and runs it. Whatever the user can act on ends up in the report. */
 export async function tearDown<Client>(
@@ -70,7 +87,9 @@ export async function tearDown<Client>(
     planning = startPlanning(options, hooks, unplanned.signal, saved);
     const setup = await planner(planning);
     unplanned.signal.throwIfAborted();
+    planning.handOver();
     run = new Run(setup);
+    hooks.planned?.(run);
     if (saved) (setup.refusals ??= []).unshift(...saved.mismatch(run.report('planned')));
   } catch (thrown) {
     await planning?.close();
@@ -92,9 +111,10 @@ export async function tearDown<Client>(
       deadlineMs,
       spentMs: performance.now() - began,
       signal,
-      confirm: async (plan) => !options.confirm || (await options.confirm(plan)) === true,
+      confirm: async (plan) => !options.confirm || (await unlessAborted(signal, options.confirm(plan))) === true,
       notify: (progress) => hooks.notify?.(progress),
       watch: hooks.watch,
+      inspect: hooks.inspect,
     });
   } finally {
     await planning.close();
@@ -105,7 +125,7 @@ export async function tearDown<Client>(
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const reason = `but local files could not be updated: ${error.message.replace(/\.$/, '')}`;
-    report = { ...report, outcome: 'failed', reason, reasonCode: undefined };
+    report = { ...report, outcome: 'failed', reason, reasonCode: undefined, stoppedBy: undefined };
   }
   hooks.watch?.({ type: 'end', at: Date.now(), report });
   return report;

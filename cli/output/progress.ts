@@ -1,4 +1,5 @@
 import { formatDuration } from '../../lib/duration.js';
+import { HEALTHY_FOR_MS } from '../../lib/runs/standings.js';
 import type { Progress } from '../../statecharts/watch.js';
 import { say } from './write.js';
 
@@ -50,11 +51,12 @@ export function progressPrinter(): (progress: Progress) => void {
       return print(part, text);
     }
 
-    const { cause, awaiting, pending, idleMs } = progress.result;
+    const { cause, awaiting, pending, idleMs, lastError } = progress.result;
+    const notableMs = cause === 'deleting' && !lastError ? HEALTHY_FOR_MS : QUIET_MS;
     const text = `${state}: ${progress.wait}: ${awaiting[0] ?? 'waiting for other work'}`;
     const suffix = (now: number): string => {
       const idle = idleMs + now - heardAt;
-      return ` (${pending} left${idle >= QUIET_MS ? `, no progress for ${formatDuration(idle)}` : ''})`;
+      return ` (${pending} left${idle >= notableMs ? `, no progress for ${formatDuration(idle)}` : ''})`;
     };
     current.set(part, { text, suffix });
 

@@ -1,83 +1,70 @@
 import type { Report } from '../../lib/engine/report.js';
-import { titled } from '../../lib/runs/titles.js';
-import { plural } from '../../lib/text.js';
+import { explain, outcomeOf, type Moment } from '../../lib/runs/explanation.js';
+import { tally, titled } from '../../lib/runs/titles.js';
+import { capitalised } from '../../lib/text.js';
 import type { Format } from '../flags.js';
-import { leftoverLines } from './leftovers.js';
-import {
-  commandLines,
-  itemLines,
-  modelLines,
-  paragraphs,
-  placeOf,
-  planLines,
-  serviceLines,
-  subjectOf,
-  tally,
-} from './plan.js';
-import { print, printData, say } from './write.js';
+import { Brevity, fitted } from './brevity.js';
+import { causeLines } from './causes.js';
+import { commandLines, itemLines, modelLines, paragraphs, remarkLines } from './lines.js';
+import { planLines } from './plan.js';
+import { print, printData, say, sayAll } from './write.js';
 
-const PAST = { delete: 'Deleted', release: 'Released', unbind: 'Unbound', keep: 'Kept' } as const;
+const [ROWS_FOR_ONE, MOST_ROWS] = [40, 100];
+const REFUSALS_SHOWN = 10;
 
-function headline(report: Report): string {
-  const { outcome, states, resources, reason, unchecked } = report;
-  const work = resources.filter(({ action, result, lost }) => !lost && (action !== 'keep' || result === 'left'));
-  if (outcome === 'done') {
-    const subject = subjectOf(report);
-    if (resources.length === 0) return `For ${subject}, nothing found in ${placeOf(report)}.`;
-    if (work.length === 0) return `Nothing was removed: all that ${placeOf(report)} shows of ${subject} is kept.`;
-    const apart = resources.some(({ action }) => action === 'keep') ? ', apart from what is kept below' : '';
-    const scope = unchecked.length > 0 ? 'a listing of the services that were checked' : 'a complete listing';
-    return `Done: ${scope} shows nothing of ${subject} in ${placeOf(report)}${apart}.`;
-  }
-  const count = `${work.filter(({ result }) => result === 'done').length} of ${plural(work.length, 'resource')} removed`;
-  if (outcome === 'interrupted') return `Interrupted in ${states.at(-2)}: ${count}.`;
-  return `${outcome === 'stuck' ? 'Stuck' : 'Failed'} in ${states.at(-2)}: ${count}, ${reason}.`;
+export interface Layout {
+  verbose?: boolean | undefined;
+  /** How to see all of it, where `why` cannot show the run. */
+  hint?: string | undefined;
+  /** For a recorded run: how it stands, and what it waits for. */
+  recorded?: Moment & { waits: string[] };
 }
 
 /** What a run did and what it left. */
-export function resultLines(report: Report): string[] {
-  const left = report.resources.filter(({ result }) => result === 'left');
-  const sections = Object.entries(PAST).map(([action, verb]) => {
-    const items = report.resources.filter(
-      (resource) => resource.action === action && resource.result === 'done' && !resource.lost,
+export function resultLines(report: Report, { verbose, recorded, hint }: Layout = {}): string[] {
+  const { title, summary, lost, causes, remarks, next } = explain(report, recorded ?? { status: 'ended' });
+  const pastLines = (brevity: Brevity): string[][] =>
+    (['deleted', 'released', 'unbound', 'kept'] as const).map((outcome) => {
+      const items = report.resources.filter((one) => outcomeOf(one) === outcome);
+      if (items.length === 0) return [];
+      // The plan has named what was deleted. What still exists is worth naming again.
+      const named = outcome === 'deleted' && !verbose ? items.filter(({ vanished }) => vanished) : items;
+      return [`${capitalised(outcome)} ${tally(items)}${named === items ? ':' : '.'}`, ...itemLines(named, brevity)];
+    });
+  const render = (brevity: Brevity): string[] =>
+    paragraphs(
+      lost.length > 0
+        ? [`LOST: ${tally(lost)} that had to stay. This run may be the cause:`, ...itemLines(lost, brevity)]
+        : [],
+      [`${title}: ${summary}.`, ...brevity.lines(recorded?.waits ?? [], 4).map((line) => `  ${line}`)],
+      causeLines(causes, brevity),
+      next ? [next.text, ...(recorded ? commandLines(next.commands) : [])] : [],
+      ...pastLines(brevity),
+      modelLines(report, brevity),
+      remarkLines(remarks, brevity),
     );
-    if (items.length === 0) return [];
-    // The plan has named what was deleted. What still exists is worth naming again.
-    const surprises = items.filter(({ vanished }) => vanished);
-    return action === 'delete'
-      ? [`${verb} ${tally(items)}.`, ...itemLines(surprises)]
-      : [`${verb} ${tally(items)}:`, ...itemLines(items)];
-  });
-  const again = left.some(({ freeWith }) => freeWith.length > 0)
-    ? ['  Then run the same command again.']
-    : report.reasonCode === 'pointless-to-wait'
-      ? []
-      : ['  Running the same command again picks up from here.'];
-  const lost = report.resources.filter((resource) => resource.lost);
-  return paragraphs(
-    lost.length > 0 ? [`LOST: ${tally(lost)} that had to stay. This run may be the cause:`, ...itemLines(lost)] : [],
-    [headline(report)],
-    left.length > 0 ? [...leftoverLines(left, report), ...again] : [],
-    ...sections,
-    modelLines(report),
-    serviceLines(report),
-  );
+  const isOfOne = causes.length === 1 && causes[0]!.resources.length === 1 && lost.length === 0;
+  const askWhy = `This is a summary. To see all of it: unmoor why${recorded?.id ? ` --run ${recorded.id}` : ''} --verbose`;
+  return fitted(render, { verbose, hint: hint ?? askWhy, rows: isOfOne ? ROWS_FOR_ONE : MOST_ROWS });
 }
 
-function dryRunLines(report: Report): string[] {
-  const empty = report.resources.length === 0 ? [`Dry run: nothing found in ${placeOf(report)}.`] : [];
-  return paragraphs(planLines(report), empty.length > 0 ? empty : ['Dry run: nothing was changed.']);
+function dryRunLines(report: Report, verbose: boolean | undefined): string[] {
+  const { summary } = explain(report, { status: 'planned' });
+  return paragraphs(planLines(report, verbose), [`Dry run: ${summary}.`]);
 }
 
 /** Why a run never began. */
-function complaintLines({ outcome, states, refusals, reason, reasonCode, matches = [] }: Report): string[] {
-  if (outcome === 'planned') return refusals.map((refusal) => `The real run would refuse. ${refusal}`);
+function complaintLines(report: Report, verbose: boolean | undefined): string[] {
+  const { outcome, states, refusals, reason, reasonCode, notes, matches = [] } = report;
+  const brevity = new Brevity(verbose ? Infinity : REFUSALS_SHOWN);
+  const refused = (lead: string): string[] => brevity.lines(refusals.map((refusal) => `${lead} ${refusal}`));
+  if (outcome === 'planned') return refused('The real run would refuse.');
   if (states.length > 0) return [];
-  if (refusals.length > 0) return [...refusals.map((refusal) => `Refused. ${refusal}`), 'Nothing was changed.'];
+  if (refusals.length > 0) return [...refused('Refused.'), 'Nothing was changed.'];
   if (outcome === 'interrupted') return ['Interrupted. Nothing was changed.'];
   if (reasonCode === 'aborted') return ['Aborted. Nothing was changed. To go on without the question, give --yes.'];
   return paragraphs(
-    [`Error: ${reason}`],
+    [`Error: ${reason}`, ...brevity.lines(notes)],
     ...matches.map(({ id, name, about, command }) => [
       `Model ${titled(name, id)} is ${about}`,
       ...commandLines([command]),
@@ -85,14 +72,23 @@ function complaintLines({ outcome, states, refusals, reason, reasonCode, matches
   );
 }
 
-export async function printReport(report: Report, format: Format): Promise<void> {
-  if (format !== 'text') {
-    await printData(report, format);
-  } else if (report.outcome === 'planned') {
-    print(dryRunLines(report));
-  } else if (report.states.length > 0) {
-    say('');
-    print(resultLines(report));
-  }
-  say(...complaintLines(report));
+const bodyLines = (report: Report, verbose: boolean | undefined, hint?: string): string[] =>
+  report.outcome === 'planned'
+    ? dryRunLines(report, verbose)
+    : report.states.length > 0
+      ? resultLines(report, { verbose, hint })
+      : [];
+
+/** All that the command says of a report, on both of its streams. */
+export const reportLines = (report: Report, verbose?: boolean, hint?: string): string[] =>
+  paragraphs(bodyLines(report, verbose, hint), complaintLines(report, verbose));
+
+export async function printReport(
+  report: Report,
+  { format, verbose }: { format: Format; verbose?: boolean | undefined },
+): Promise<void> {
+  if (format === 'text' && report.states.length > 0) say('');
+  if (format === 'text') print(bodyLines(report, verbose));
+  else await printData(report, format);
+  sayAll(complaintLines(report, verbose));
 }

@@ -1,78 +1,84 @@
 import { formatDuration } from '../../lib/duration.js';
 import { UserError } from '../../lib/errors.js';
-import type { Report } from '../../lib/engine/report.js';
-import type { Explanation } from '../../lib/engine/why.js';
-import { statePath, type RunEvent } from '../../lib/runs/events.js';
-import { rerunCommands } from '../../lib/runs/rerun.js';
+import { describe } from '../../lib/kinds/resources.js';
+import type { Holders } from '../../lib/owners/why/why.js';
+import { causesOf } from '../../lib/runs/causes.js';
+import { remarksOn } from '../../lib/runs/explanation.js';
+import { feedOf, type Run as Recorded } from '../../lib/runs/read.js';
+import { follow, type Run } from '../../lib/runs/replay.js';
+import { childWaits, rootOf, silenceOf, workingPath } from '../../lib/runs/standings.js';
+import { placeOf, subjectOf } from '../../lib/runs/titles.js';
+import { capitalised } from '../../lib/text.js';
 import type { Format } from '../flags.js';
-import { leftoverLines } from './leftovers.js';
-import { commandLines, paragraphs, placeOf, serviceLines, subjectOf } from './plan.js';
-import { resultLines } from './report.js';
+import { fitted, type Brevity } from './brevity.js';
+import { causeLines } from './causes.js';
+import { paragraphs, remarkLines } from './lines.js';
+import { reportLines, resultLines } from './report.js';
 import { print, printData } from './write.js';
 
-export async function printExplanation(explanation: Explanation, format: Format): Promise<void> {
-  if (format !== 'text') return printData(explanation, format);
-  const { cloud, resources, unchecked } = explanation;
-  const reason = 'nothing that this project can see holds it';
-  print(
-    paragraphs(
-      [`In project ${cloud.project.name}, region ${cloud.region ?? '(unnamed)'}:`],
-      ...resources.map((resource) => leftoverLines([{ ...resource, reason }], {})),
-      serviceLines({ unchecked }),
-    ),
-  );
+interface Form {
+  format: Format;
+  verbose?: boolean | undefined;
 }
 
-/** Older records have only words, fixed as they were written then, for what is now in fields. */
-const withFields = (report: Report): Report => ({
-  ...(report.reason === 'waiting would not help' && { reasonCode: 'pointless-to-wait' }),
-  ...report,
-  resources: report.resources.map((one) =>
-    one.reason?.startsWith('it has gone, though not at our request') ? { ...one, vanished: true } : one,
-  ),
-});
+const ROOM = { rows: 40, hint: 'This is a summary. To see all of it, add --verbose.' };
 
-/** The root's latest snapshot and, while Juju is being asked, that of the machine which alone knows what is awaited. */
-function snapshotsAtWork(events: RunEvent[]) {
-  const actors = events.filter((event) => event.type === 'actor');
-  const snapshots = events.filter((event) => event.type === 'snapshot');
-  const [root, asker] = [actors[0], actors.find(({ name }) => name === 'ask-juju')].map((one) =>
-    snapshots.findLast(({ actor }) => actor === one?.actor),
-  );
-  return !root ? [] : root.status === 'active' && asker?.status === 'active' ? [root, asker] : [root];
+function holderLines(resource: Holders['resources'][number], brevity: Brevity): string[] {
+  const { holders, remarks } = resource;
+  const reason = holders.length > 0 ? '' : remarks.join('; ') || 'nothing that this project can see holds it';
+  const lines = causeLines(causesOf([{ ...resource, cause: 'blocked', reason }]), brevity);
+  return holders.length > 0
+    ? paragraphs(
+        remarks.map((remark) => `${capitalised(describe(resource))}: ${remark}`),
+        lines,
+      )
+    : lines;
+}
+
+export async function printHolders(holders: Holders, { format, verbose }: Form): Promise<void> {
+  if (format !== 'text') return printData(holders, format);
+  const { cloud, resources, unchecked, notListed } = holders;
+  const render = (brevity: Brevity): string[] => {
+    const [shown, { length }] = brevity.split(resources, 3);
+    return paragraphs(
+      [`In project ${cloud.project.name}, region ${cloud.region ?? '(unnamed)'}:`],
+      ...shown.map((resource) => holderLines(resource, brevity)),
+      length > 0 ? [`${length} more have that name.`] : [],
+      remarkLines(remarksOn({ unchecked, skipped: notListed }), brevity),
+    );
+  };
+  print(fitted(render, { ...ROOM, verbose }));
+}
+
+function waitsOf(run: Run, now: number): string[] {
+  if (run.status === 'ended') return [];
+  const [children, root] = [childWaits(run), rootOf(run)];
+  const own = root?.endedAt === undefined ? (root?.context?.awaiting ?? []) : [];
+  return [
+    ...run.unanswered.map((one) => silenceOf(one, now)),
+    ...children.flatMap(({ text, reason }) => [text, `  ${reason}`]),
+    ...own.filter((line) => !children.some(({ reason }) => line.endsWith(reason))).map((line) => `Waiting for ${line}`),
+  ];
 }
 
 /** What a recorded run left, as it last saw things. */
-export async function printRun(
-  { id, events, running }: { id: string; events: RunEvent[]; running: boolean },
-  format: Format,
-): Promise<void> {
+export function recordLines(recorded: Recorded, verbose?: boolean): string[] {
+  const run = feedOf(recorded).reduce(follow, undefined);
+  if (!run) throw new UserError(`The record of run ${recorded.id} ends before its plan.`);
+  const { report, status, heardAt } = run;
+  if (status === 'planned') return reportLines(report, verbose);
+  const age = formatDuration(Math.max(1000, Date.now() - heardAt));
+  const waits = waitsOf(run, status === 'running' ? Date.now() : heardAt);
+  return paragraphs(
+    [`Run ${recorded.id}, last heard from ${age} ago: ${subjectOf(report)} in ${placeOf(report)}.`],
+    resultLines(report, { verbose, recorded: { id: run.id, status, path: workingPath(rootOf(run)), waits } }),
+  );
+}
+
+export async function printRun(recorded: Recorded, { format, verbose }: Form): Promise<void> {
+  if (format === 'text') return print(recordLines(recorded, verbose));
+  const { id, events, running } = recorded;
   const last = events.findLast((event) => 'report' in event);
   if (!last) throw new UserError(`The record of run ${id} ends before its plan.`);
-  const { report } = last;
-  if (format !== 'text') return printData({ ...report, run: { id, running, ended: last.type === 'end' } }, format);
-
-  const age = formatDuration(Math.max(1000, Date.now() - events.at(-1)!.at));
-  const heading = [`Run ${id}, last heard from ${age} ago: ${subjectOf(report)} in ${placeOf(report)}.`];
-  if (last.type === 'end') return print(paragraphs(heading, resultLines(withFields(report))));
-
-  const snapshots = snapshotsAtWork(events);
-  const state = snapshots.flatMap(({ value }) => statePath(value)).join(' > ') || 'its start';
-  const left = report.resources.filter(
-    ({ result, action }) => result === 'left' || (result === 'planned' && action !== 'keep'),
-  );
-  const rerun = commandLines(rerunCommands(report));
-  const wayOn = rerun.length > 0 ? ['To finish it:', ...rerun] : ['To finish it, run the same command again.'];
-  print(
-    paragraphs(
-      heading,
-      [
-        running ? `It is still going, in ${state}.` : `It was killed in ${state}, or could not record any more.`,
-        ...(snapshots.at(-1)?.context.awaiting ?? []).map((line) => `  ${line}`),
-      ],
-      leftoverLines(left, report),
-      serviceLines(report),
-      running ? [] : wayOn,
-    ),
-  );
+  return printData({ ...last.report, run: { id, running, ended: last.type === 'end' } }, format);
 }

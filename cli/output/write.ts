@@ -1,4 +1,5 @@
 import { escapeUnprintable, printable } from '../../lib/text.js';
+import { wrap } from './wrap.js';
 
 /** Something drawn at the foot of the terminal, which must step aside while lines are printed. */
 export interface Footer {
@@ -16,15 +17,27 @@ export function printAbove(shown: Footer): () => void {
   };
 }
 
+/** In a pipe or a log, each line stays whole. */
+export const rowsFor = ({ isTTY, columns }: NodeJS.WriteStream, line: string): string[] =>
+  isTTY ? wrap(printable(line), columns || 80) : [printable(line)];
+
 // Every line for a person passes through here, so that no name from the cloud can steer the terminal.
 function write(stream: NodeJS.WriteStream, lines: readonly string[]): void {
   footer?.erase();
-  stream.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  stream.write(
+    lines
+      .flatMap((line) => rowsFor(stream, line))
+      .map((row) => `${row}\n`)
+      .join(''),
+  );
   footer?.draw();
 }
 
 /** Progress, questions and errors. */
 export const say = (...lines: string[]): void => write(process.stderr, lines);
+
+/** The same, for more lines than a call has room for as arguments. */
+export const sayAll = (lines: readonly string[]): void => write(process.stderr, lines);
 
 export const warn = (line: string): void => say(`Warning: ${line}`);
 

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors.js';
-import { severityOf, type Severity } from '../kinds/answers.js';
+import { severityOf, StillInUse, type Severity } from '../kinds/answers.js';
 import type { Step } from '../kinds/kind.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
@@ -19,6 +19,7 @@ export interface Failure {
   /** What we tried, and the cloud's own words. */
   why: string;
   error: CloudError | undefined;
+  freeWith?: string[] | undefined;
 }
 
 export interface Attempt {
@@ -41,6 +42,7 @@ const pause = (count: number): number => Math.min(500 * 2 ** (count - 1), 15_000
 export class Attempts {
   private readonly latest = new Map<string, Attempt>();
   private readonly inFlight = new Set<Promise<void>>();
+  private readonly withdrawn = new Set<string>();
   private lastEnd = 0;
   private events = 0;
 
@@ -51,6 +53,11 @@ export class Attempts {
 
   get(key: string): Attempt | undefined {
     return this.latest.get(key);
+  }
+
+  /** Whether a write for it has ever been called back while it waited for its turn. */
+  wasWithdrawn(key: string): boolean {
+    return this.withdrawn.has(key);
   }
 
   /** A listing begun before this tick proves nothing. */
@@ -101,7 +108,10 @@ export class Attempts {
       this.lastEnd = attempt.endedAt = this.ticks.next();
       this.inFlight.delete(sending);
       this.events++;
-      if (failure === 'withdrawn') return void (last ? this.latest.set(key, last) : this.latest.delete(key));
+      if (failure === 'withdrawn') {
+        this.withdrawn.add(key);
+        return void (last ? this.latest.set(key, last) : this.latest.delete(key));
+      }
       attempt.failure = failure;
       attempt.notBefore = performance.now() + Math.max(pause(count), failure?.error?.details.retryAfterMs ?? 0);
     });
@@ -123,7 +133,8 @@ export class Attempts {
         if (thrown instanceof Withdrawn) return 'withdrawn';
         const error = thrown instanceof CloudError ? thrown : undefined;
         const why = `could not ${step.does}: ${error?.describe() ?? messageOf(thrown)}`;
-        return { severity: severityOf(thrown), why, error };
+        const freeWith = thrown instanceof StillInUse ? thrown.freeWith : undefined;
+        return { severity: severityOf(thrown), why, error, freeWith };
       }
     }
     return undefined;

@@ -16,11 +16,17 @@ function whyItMustStay(entry: Entry, { view }: Plan): string | undefined {
     : undefined;
 }
 
-/** What a living owner would delete for these parts, by its marks, and we would not. */
-export function wouldTake(projects: readonly ProjectRun[], isAsked: (part: string) => boolean = () => true): string[] {
+const hasItsMarks = ({ marked, unfinished }: Entry): boolean => !!(marked || unfinished);
+
+/** What a living owner would delete for these parts, and we would not. */
+export function wouldTake(
+  projects: readonly ProjectRun[],
+  isAsked: (part: string) => boolean = () => true,
+  takes = hasItsMarks,
+): string[] {
   return projects.flatMap(({ plan }) =>
     [...plan.entries.values()].flatMap((entry) => {
-      const why = (entry.marked || entry.unfinished) && isAsked(entry.part) && whyItMustStay(entry, plan);
+      const why = takes(entry) && isAsked(entry.part) && whyItMustStay(entry, plan);
       return why ? [`${describe(entry.resource)}, although ${why.replace(/^(named|marked|needed)/, 'it is $1')}`] : [];
     }),
   );

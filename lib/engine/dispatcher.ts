@@ -22,7 +22,9 @@ function stillAsksFor(job: Job | undefined, stepsSoFar: Step[]): boolean {
 /** Queues only keys. What to write is taken from the plan when a slot comes free, and judged again as it leaves. */
 export class Dispatcher {
   private readonly lanes = new Map<ServiceType, Lane>();
+  private readonly workers = new Set<Promise<void>>();
   private readonly queued = new Set<string>();
+  private readonly unanswered = new Set<string>();
 
   constructor(
     private readonly attempts: Attempts,
@@ -35,8 +37,17 @@ export class Dispatcher {
     return [...this.lanes.values()].some(({ busy }) => busy > 0);
   }
 
+  async idle(): Promise<void> {
+    await Promise.all(this.workers);
+  }
+
   has(key: string): boolean {
     return this.queued.has(key);
+  }
+
+  /** Whether it has been offered, and is waiting, in flight or dropped. */
+  isUnanswered(key: string): boolean {
+    return this.unanswered.has(key);
   }
 
   /** Settles once the job has been sent and answered, or dropped. A later round offers a dropped one again. */
@@ -45,8 +56,12 @@ export class Dispatcher {
     const lane = this.lanes.get(service) ?? { waiting: new Map(), busy: 0 };
     this.lanes.set(service, lane);
     this.queued.add(key);
+    this.unanswered.add(key);
     const settled = new Promise<void>((settle) => lane.waiting.set(key, { lookUp, settle }));
-    if (lane.busy < this.slotsOf(service)) void this.work(lane);
+    if (lane.busy < this.slotsOf(service)) {
+      const worker = this.work(lane).finally(() => this.workers.delete(worker));
+      this.workers.add(worker);
+    }
     return settled;
   }
 
@@ -56,7 +71,9 @@ export class Dispatcher {
       lane.waiting.delete(key);
       this.queued.delete(key);
       const job = lookUp(key);
+      const before = this.attempts.get(key);
       if (job?.steps.length) await this.send(job, lookUp);
+      if (this.attempts.get(key) !== before) this.unanswered.delete(key);
       settle();
     }
     lane.busy--;

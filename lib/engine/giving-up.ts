@@ -31,7 +31,9 @@ export class GivingUp {
   /** Patience never runs out while there is a write that we have not tried, or not heard back from. */
   hasUntried(due: Job[], entries: Entry[]): boolean {
     const unanswered = ({ key }: Entry): boolean =>
-      this.attempts.get(key)?.count === 1 && this.attempts.get(key)?.endedAt === Infinity;
+      this.attempts.get(key)?.count === 1 &&
+      this.attempts.get(key)?.endedAt === Infinity &&
+      !this.attempts.wasWithdrawn(key);
     return due.some(({ entry, purpose }) => this.ledger.isNews(entry.key, purpose)) || entries.some(unanswered);
   }
 

@@ -29,6 +29,18 @@ export interface Job {
   once?: boolean;
 }
 
+/**
+ * Whether an older listing is less of a risk than usual. A stamp or a protection deletes nothing, and Neutron refuses
+ * to delete what has changed.
+ */
+export function isGuarded({ entry, key, steps }: Job): boolean {
+  const { resource, action, delegated, needsUnstamp, prepare } = entry;
+  if (key === stampKey(entry.key)) return !needsUnstamp;
+  if (steps === prepare) return true;
+  const isDeletion = key === entry.key && action === 'delete' && !delegated;
+  return isDeletion && !!kindOf(resource).checksRevision && resource.revision !== undefined;
+}
+
 const purposeOf = (steps: Step[]): string => [...new Set(steps.map(({ does }) => does))].join(', ');
 
 const job = (entry: Entry, key: string, steps: Step[]): Job => ({

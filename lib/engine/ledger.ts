@@ -1,4 +1,5 @@
 import { kindOf } from '../kinds/index.js';
+import type { Step } from '../kinds/kind.js';
 import type { KindName, Resource } from '../kinds/resources.js';
 import type { Entry, Plan } from '../plan/plan.js';
 import { Reach } from '../plan/reach.js';
@@ -25,6 +26,16 @@ const isBeingDeleted = (resource: Resource): boolean =>
 
 const asReported = ({ entry, releasedAs }: Line): Entry =>
   releasedAs === undefined || entry.action !== 'keep' ? entry : { ...entry, released: true, reason: releasedAs };
+
+const NO_STEPS: Step[] = [];
+
+/** Its functions would keep the whole plan and listing of their time in memory. */
+const withoutSteps = (entry: Entry): Entry =>
+  Object.assign({}, entry, {
+    prepare: NO_STEPS,
+    survives: undefined,
+    standing: entry.standing.is === 'free' ? { is: 'free', steps: NO_STEPS } : entry.standing,
+  });
 
 /** Every claim of the run, and when one last made progress. */
 export class Ledger {
@@ -68,7 +79,10 @@ export class Ledger {
     }
     for (const [key, line] of this.lines) {
       const { action, resource } = line.entry;
-      if (action !== 'keep' && !plan.entries.has(key)) this.note(key, 'closed');
+      if (action !== 'keep' && !plan.entries.has(key)) {
+        this.note(key, 'closed');
+        if (line.entry.prepare !== NO_STEPS) line.entry = withoutSteps(line.entry);
+      }
       const now = plan.view.inventory.get(resource.kind, resource.id);
       const isVanishing = action !== 'delete' && (!now || isBeingDeleted(now));
       if (action !== 'delete' && !isVanishing) this.noteIntact(line, plan);

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import { kindNamed, kindOf, withAllTheyRead } from '../kinds/index.js';
 import { Inventory, type ListFailure } from '../kinds/inventory.js';
+import type { ListContext } from '../kinds/kind.js';
 import { describe, keyOf, type KindName, type Resource } from '../kinds/resources.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
@@ -10,11 +11,9 @@ import { isLate } from '../late.js';
 
 export const ESSENTIAL: readonly ServiceType[] = ['compute', 'network'];
 const SLOW_MS = 5000;
-/** How old a listing may be, from its start, when a write that rests on it leaves. */
-const USABLE_MS = 10_000;
 
 /** The kind whose request brings this kind's items. */
-function listerOf(name: KindName): KindName {
+export function listerOf(name: KindName): KindName {
   const { list } = kindNamed(name);
   return typeof list === 'string' ? list : name;
 }
@@ -25,7 +24,7 @@ export interface Skipped {
   byUser: boolean;
 }
 
-export interface ObserverSettings {
+export interface ObserverSettings extends Pick<ListContext, 'needsMembers'> {
   skip: readonly ServiceType[];
   /** Told when a listing is slow. */
   warn(line: string): void;
@@ -34,7 +33,8 @@ export interface ObserverSettings {
   isClaimed: (resource: Resource) => boolean;
 }
 
-interface Listing {
+export interface Listing {
+  /** A tick. */
   begunAt: number;
   thorough: boolean;
   beganMs: number;
@@ -45,7 +45,10 @@ interface Listing {
 export class Observer {
   inventory: Inventory;
   readonly skipped: Skipped[] = [];
+  /** The kinds that the run cannot do without. */
   private readonly scope: ReadonlySet<KindName>;
+  /** Those that are listed too, to name a holder. */
+  private readonly suspects = new Set<KindName>();
   private readonly latest = new Map<KindName, Listing>();
   private readonly running = new Map<KindName, Promise<void>>();
   private readonly slow = new Set<ServiceType>();
@@ -57,8 +60,8 @@ export class Observer {
     kinds: readonly KindName[],
     private readonly settings: ObserverSettings,
   ) {
-    this.scope = withAllTheyRead(kinds);
-    this.inventory = new Inventory(this.scope);
+    this.scope = withAllTheyRead(kinds, true);
+    this.inventory = new Inventory(withAllTheyRead(kinds));
     for (const service of new Set([...this.scope].map((name) => kindNamed(name).service))) {
       const byUser = settings.skip.includes(service);
       if (!byUser && cloud.has(service)) continue;
@@ -71,28 +74,30 @@ export class Observer {
     }
   }
 
-  /** The tick at which the kind's latest listing began, whether or not it succeeded. */
-  listedAt(name: KindName): number {
-    return this.isSkipped(name) ? Infinity : (this.latest.get(listerOf(name))?.begunAt ?? 0);
+  /** Begins to list the kinds that may hold one of these, and gives those that are new. */
+  suspectHoldersOf(resources: readonly Resource[]): KindName[] {
+    const fresh = [...this.inventory.scope].filter((name) => {
+      const kind = kindNamed(name);
+      if (!kind.mayHold || this.scope.has(name) || this.suspects.has(name)) return false;
+      return !this.settings.skip.includes(kind.service) && resources.some((one) => kind.mayHold!(one, this.inventory));
+    });
+    for (const name of fresh) this.suspects.add(name);
+    return fresh;
   }
 
-  /**
-   * For each listing that succeeded, until when a write may rest on it. One that is slow to come and to be planned
-   * on lasts as long again as that took, or nothing could ever be written.
-   */
-  expiries(planningMs: number): { name: KindName; expiresAt: number; tookMs: number }[] {
-    return [...this.latest]
-      .filter(([name]) => !this.inventory.listFailures.has(name))
-      .map(([name, { beganMs, tookMs }]) => ({
-        name,
-        tookMs,
-        expiresAt: beganMs + Math.max(USABLE_MS, 2 * (tookMs + planningMs)),
-      }));
+  /** The tick at which the kind's latest listing began, whether or not it succeeded. */
+  listedAt(name: KindName): number {
+    return !this.scope.has(name) || this.isSkipped(name) ? Infinity : (this.latest.get(listerOf(name))?.begunAt ?? 0);
+  }
+
+  /** The latest listings that have succeeded, by the kind whose request they are. */
+  get listings(): Map<KindName, Listing> {
+    return new Map([...this.latest].filter(([name]) => this.scope.has(name) && !this.inventory.listFailures.has(name)));
   }
 
   /** To have asked for a thorough listing is not enough: a slow poll that was still running may have answered. */
   isThorough(name: KindName): boolean {
-    return this.isSkipped(name) || this.latest.get(listerOf(name))?.thorough === true;
+    return !this.scope.has(name) || this.isSkipped(name) || this.latest.get(listerOf(name))?.thorough === true;
   }
 
   /** The kinds whose latest listing failed. */
@@ -129,7 +134,7 @@ export class Observer {
   private async listOne(lister: KindName, thorough: boolean): Promise<void> {
     const { list } = kindNamed(lister);
     if (typeof list === 'string') return;
-    const names = [...this.scope].filter((name) => listerOf(name) === lister);
+    const names = [...this.scope, ...this.suspects].filter((name) => listerOf(name) === lister);
     const [tick, began] = [this.ticks.next(), performance.now()];
     try {
       const items = await list(this.cloud, {
@@ -137,6 +142,7 @@ export class Observer {
         scope: this.scope,
         thorough,
         isClaimed: this.settings.isClaimed,
+        needsMembers: this.settings.needsMembers,
       });
       await this.confirmAbsences(names, items);
       for (const name of names) {
@@ -147,7 +153,10 @@ export class Observer {
     } catch (error) {
       const known = error instanceof CloudError ? error : undefined;
       const failure = { reason: known?.describe() ?? messageOf(error), transient: known?.transient ?? true };
-      for (const name of names) this.inventory = this.inventory.withFailure(name, failure);
+      for (const name of names)
+        this.inventory = this.scope.has(name)
+          ? this.inventory.withFailure(name, failure)
+          : this.inventory.without(name);
       const count = (this.failures.get(lister)?.count ?? 0) + 1;
       const now = performance.now();
       const pause = Math.max(Math.min(250 * 2 ** count, 15_000), now - began, known?.details.retryAfterMs ?? 0);
@@ -172,6 +181,7 @@ export class Observer {
   }
 
   private isSkipped(name: KindName): boolean {
-    return !this.scope.has(name) || this.skipped.some(({ service }) => service === kindNamed(name).service);
+    if (!this.scope.has(name)) return !this.suspects.has(name);
+    return this.skipped.some(({ service }) => service === kindNamed(name).service);
   }
 }

@@ -1,13 +1,20 @@
-import { KIND_NAMES, kindOf, readsOf } from '../kinds/index.js';
+import { KIND_NAMES, kindOf } from '../kinds/index.js';
 import type { KindName } from '../kinds/resources.js';
-import { holderGraph } from '../plan/holders.js';
+import { thenYield } from '../late.js';
+import type { Cloud } from '../openstack/cloud.js';
 import type { Plan } from '../plan/plan.js';
+import { neededKinds } from '../plan/standings.js';
 import type { Ticks } from './attempts.js';
-import type { Observer } from './observer.js';
+import { awaitedIn } from './awaited.js';
+import { crucialTo, Freshness } from './freshness.js';
+import type { Job } from './jobs.js';
+import { listerOf, type Listing, type Observer } from './observer.js';
+import { kindsWithNews } from './waking.js';
 
 /** While there is something to write, a listing is renewed this long before it gets too old. */
 export const RENEW_AHEAD_MS = 5000;
-const LEEWAY_MS = 1000;
+/** Under a rate limit the writes pause for a listing in any case, so nothing is gained by an early one. */
+const RENEW_AHEAD_PACED_MS = 500;
 const RENEWALS = 5;
 
 /** Decides what to list and when, and keeps a plan of the latest listings. */
@@ -17,18 +24,27 @@ export class Polling {
   /** The ticks at which the latest poll, and the latest complete listing, began. */
   polledAt = 0;
   thoroughAt = 0;
-  private planningMs = 0;
-  private planExpiresAt = 0;
+  /** Whether the latest poll got by with no listing. */
+  wasCheap = false;
+  /** The listings that the plan is of, and how long it took to make. */
+  private basis!: [listings: Map<KindName, Listing>, planningMs: number];
 
   constructor(
+    private readonly cloud: Cloud,
     private readonly observer: Observer,
     private readonly ticks: Ticks,
     private readonly makePlan: (earlier: Plan | undefined) => Plan,
   ) {}
 
-  /** Whether the plan rests on listings that are new enough for a write. */
-  get isCurrent(): boolean {
-    return performance.now() < this.planExpiresAt;
+  /** How long the plan's listings are good for these writes, or for any. */
+  freshnessFor(jobs: Job[] = []): Freshness {
+    const intervalMs = this.cloud.session.intervalMs();
+    return new Freshness(...this.basis, intervalMs, intervalMs > 0 ? crucialTo(jobs, this.plan.view) : undefined);
+  }
+
+  /** How long until the listings behind these writes are to be renewed. */
+  untilRenewal(jobs: Job[]): number {
+    return this.freshnessFor(jobs).expiresAt - this.aheadMs - performance.now();
   }
 
   /** Whether the latest poll left out nothing. */
@@ -47,16 +63,15 @@ export class Polling {
   replan(): void {
     const began = performance.now();
     this.plan = this.makePlan(this.plan);
-    this.planningMs = performance.now() - began;
-    this.planExpiresAt = Math.min(...this.observer.expiries(this.planningMs).map(({ expiresAt }) => expiresAt));
+    this.basis = [this.observer.listings, performance.now() - began];
   }
 
   /** @param beforePlanning Sees the listing first. */
   async listEverything(beforePlanning?: () => void): Promise<void> {
     this.polledAt = this.thoroughAt = this.ticks.next();
     await this.observe(KIND_NAMES, true);
-    beforePlanning?.();
-    this.replan();
+    await thenYield(() => beforePlanning?.());
+    await thenYield(() => this.replan());
     await this.settleDoubts();
   }
 
@@ -65,47 +80,78 @@ export class Polling {
     const doubted = [...this.plan.entries.values()].filter(
       ({ resource, action }) => action !== 'keep' && kindOf(resource).doubt?.(resource, this.plan.view),
     );
-    if (doubted.length > 0) await this.list(doubted.map(({ resource }) => resource.kind));
+    const names = [...doubted.map(({ resource }) => resource.kind), ...this.newSuspects()];
+    if (names.length > 0) await this.list(names);
   }
 
-  /** Lists what we are waiting for and, for writes that are under way, what would soon be too old. */
-  poll(isWriting: boolean, others: KindName[]): Promise<void> {
+  private newSuspects(): KindName[] {
+    const doomed = [...this.plan.entries.values()].filter(({ action }) => action === 'delete');
+    return this.observer.suspectHoldersOf(doomed.map(({ resource }) => resource));
+  }
+
+  /** Looks at what we are waiting for, and lists what has changed and what `writing` would soon find too old. */
+  async poll(writing: Job[] | undefined, others: KindName[]): Promise<void> {
+    const { observer } = this;
     this.polledAt = this.ticks.next();
-    return this.list([
-      ...this.watchedKinds(),
-      ...others.filter((name) => this.observer.isDue(name)),
-      ...(isWriting ? this.expiring(RENEW_AHEAD_MS) : []),
-    ]);
+    const { kinds, resources } = awaitedIn(this.plan);
+    const names = [
+      ...[...kinds, ...others, ...observer.failed.map(([name]) => name)].filter((name) => observer.isDue(name)),
+      ...this.newSuspects(),
+      ...(writing ? this.freshnessFor(writing).expiring(this.aheadMs) : []),
+    ];
+    const listers = new Set(names.map(listerOf));
+    const unlisted = [...resources].filter(({ kind }) => !listers.has(listerOf(kind)) && observer.isDue(kind));
+    const news = await kindsWithNews(this.cloud, observer, unlisted);
+    this.wasCheap = names.length + news.length === 0;
+    await this.list([...names, ...news]);
   }
 
   /**
-   * Polling is narrow, but no write rests on an old listing. What its kind reads is listed in this very round, and
-   * all else that the owner judges by is recent.
-   *
-   * @param toBeWritten The kinds that are due to be written to now, or nothing if no write is due or waiting.
+   * With more to write than a rate limit allows, a poll only holds that up. So until the other listings are due, only
+   * the crucial ones are renewed. Says whether that was enough.
    */
-  async refreshFor(toBeWritten: () => Set<KindName> | undefined): Promise<void> {
+  async keepUpWith(writing: Job[]): Promise<boolean> {
+    const crucial = crucialTo(writing, this.plan.view);
+    const expiring = this.freshnessFor(writing).expiring(this.aheadMs);
+    if (expiring.some((name) => !crucial?.has(name))) return false;
+    if (expiring.length > 0) await this.list(expiring);
+    return true;
+  }
+
+  /**
+   * Polling is narrow, but no write rests on an old listing. What it cannot do without is listed in this very round,
+   * and all else that the owner judges by is recent.
+   *
+   * @param toBeWritten The writes that are due, and those of them that are not in the queue yet.
+   */
+  async refreshFor(toBeWritten: () => { due: Job[]; unqueued: Job[] }): Promise<void> {
     const { observer } = this;
-    let marginMs = RENEW_AHEAD_MS;
-    for (let kinds = toBeWritten(); kinds; kinds = toBeWritten()) {
-      const unpolled = [...kinds]
-        .flatMap((name) => [name, ...readsOf(name)])
-        .filter((name) => observer.listedAt(name) < this.polledAt && !observer.inventory.listFailures.has(name));
-      const stale = [...unpolled, ...this.expiring(marginMs)];
-      if (stale.length === 0) return this.renewExpired();
+    for (let marginMs = this.aheadMs; ; marginMs = -Infinity) {
+      const { due, unqueued } = toBeWritten();
+      if (due.length === 0) return;
+      const needed = new Set(unqueued.flatMap(({ entry }) => neededKinds(entry.resource, this.plan.view)));
+      const unpolled = [...needed].filter(
+        (name) => observer.listedAt(name) < this.polledAt && !observer.inventory.listFailures.has(name),
+      );
+      const stale = [...unpolled, ...this.freshnessFor(due).expiring(marginMs)];
+      if (stale.length === 0) return this.renewExpired(due);
       await this.list(stale);
-      marginMs = -Infinity;
     }
   }
 
   /** Quick listings expire while a slow one runs. Each pass is quicker than the one before, so a few are enough. */
-  async renewExpired(): Promise<void> {
-    for (let pass = 0; pass < RENEWALS && !this.isCurrent; pass++) await this.list(this.expiring(0));
+  async renewExpired(jobs?: Job[]): Promise<void> {
+    for (let pass = 0; pass < RENEWALS && !this.freshnessFor(jobs).isCurrent; pass++)
+      await this.list(this.freshnessFor(jobs).expiring(0));
+  }
+
+  private get aheadMs(): number {
+    return this.cloud.session.pacing() === 'free' ? RENEW_AHEAD_MS : RENEW_AHEAD_PACED_MS;
   }
 
   private async list(names: KindName[]): Promise<void> {
     await this.observe(names, false);
-    this.replan();
+    await thenYield(() => this.replan());
   }
 
   /** Once a whole has been deleted, only a listing begun after that tells which members it has kept. */
@@ -118,30 +164,5 @@ export class Polling {
       left = countLeft();
       this.polledAt = this.thoroughAt = this.ticks.next();
     }
-  }
-
-  /** The listings that expire this soon, and the quicker ones that would expire while those are renewed. */
-  private expiring(withinMs: number): KindName[] {
-    const limit = performance.now() + withinMs;
-    const all = this.observer.expiries(this.planningMs);
-    const slowestMs = Math.max(...all.map(({ expiresAt, tookMs }) => (expiresAt <= limit ? tookMs : -Infinity)));
-    return all.flatMap(({ name, expiresAt, tookMs }) =>
-      tookMs <= slowestMs && expiresAt <= limit + slowestMs + LEEWAY_MS ? name : [],
-    );
-  }
-
-  /** The kinds in which something may have changed that we are waiting for. */
-  private watchedKinds(): KindName[] {
-    const watched = new Set<KindName>(this.observer.failed.map(([name]) => name));
-    const [entries, graph] = [[...this.plan.entries.values()], holderGraph(this.plan)];
-    for (const { resource, standing, creator, implicit } of entries) {
-      if (creator || ['free', 'going', 'uncertain'].includes(standing.is)) watched.add(resource.kind);
-      // A whole deletes these unannounced, and our own work waits for that.
-      const holds = standing.is === 'held' && !implicit ? standing.holds : [];
-      for (const { by } of holds) if (this.plan.view.isDelegated(by)) watched.add(by.kind);
-    }
-    const heldFromOutside = entries.filter((entry) => graph.prospectOf(entry) === 'foreign');
-    for (const { kind } of graph.withHolders(heldFromOutside)) watched.add(kind);
-    return [...watched].filter((name) => this.observer.isDue(name));
   }
 }

@@ -1,16 +1,19 @@
 import pLimit from 'p-limit';
 import { UserError } from '../errors.js';
-import { kindNamed } from '../kinds/index.js';
+import { INFRASTRUCTURE_KINDS, kindNamed } from '../kinds/index.js';
 import type { Choices } from '../kinds/kind.js';
-import { keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
+import { keyOf, pluralOf, type Resource } from '../kinds/resources.js';
 import { groupBy } from '../maps.js';
 import type { Cloud } from '../openstack/cloud.js';
 import type { Owner } from '../plan/owner.js';
+import { isInProject } from '../plan/claims.js';
 import { isOutstanding } from '../plan/holders.js';
 import { makePlan, type Entry, type Plan } from '../plan/plan.js';
 import { Attempts, Ticks } from './attempts.js';
 import { isLate } from '../late.js';
 import { Dispatcher, type JobLookup } from './dispatcher.js';
+import type { OpenstackLogin } from './advice.js';
+import { HolderStacks } from './holder-stacks.js';
 import { GivingUp } from './giving-up.js';
 import { jobsFor, stampKey, type Job, type Phase } from './jobs.js';
 import { Ledger } from './ledger.js';
@@ -30,6 +33,7 @@ import { Polling, RENEW_AHEAD_MS } from './polling.js';
 export interface TeardownSettings extends Pick<ObserverSettings, 'skip' | 'warn'> {
   choices: Choices;
   patienceMs: number;
+  login: OpenstackLogin;
 }
 
 export interface RoundRequest {
@@ -52,6 +56,7 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
   readonly attempts: Attempts;
   readonly observer: Observer;
   readonly ledger: Ledger;
+  readonly holderStacks: HolderStacks;
   /** Something has been lost with no warning in the plan, so nothing more is written. */
   mustStop = false;
 
@@ -76,10 +81,12 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
     this.attempts = new Attempts(cloud, this.ticks);
     this.observer = new Observer(cloud, this.ticks, owner.kinds, {
       ...settings,
+      needsMembers: owner.needsMembers,
       mustAskAbout: () => this.mustAskAbout(),
       isClaimed: (resource) => (this.plan as Plan | undefined)?.view.actionOn(resource) === 'delete',
     });
-    this.polling = new Polling(this.observer, this.ticks, (earlier) => this.judge(earlier));
+    this.polling = new Polling(cloud, this.observer, this.ticks, (earlier) => this.judge(earlier));
+    this.holderStacks = new HolderStacks(cloud);
     this.ledger = new Ledger(settings.patienceMs);
     this.givingUp = new GivingUp(this.ledger, this.attempts);
     this.dispatcher = new Dispatcher(this.attempts, this.ledger, (service) => cloud.session.concurrency(service));
@@ -92,15 +99,15 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
 
   /** Whether the plan rests on listings that are new enough for a write. */
   get isCurrent(): boolean {
-    return this.polling.isCurrent;
+    return this.polling.freshnessFor().isCurrent;
   }
 
   /** Lists everything and plans, with no write. */
   async preview(): Promise<void> {
     await this.polling.listEverything(() => {
       for (const [name, { reason }] of this.observer.inventory.listFailures) {
-        if (!ESSENTIAL.includes(kindNamed(name).service)) continue;
-        throw new UserError(`Cannot list ${labelOf(name)}s, so nothing was changed: ${reason}`);
+        if (!ESSENTIAL.includes(kindNamed(name).service) || !INFRASTRUCTURE_KINDS.includes(name)) continue;
+        throw new UserError(`Cannot list ${pluralOf(name)}, so nothing was changed: ${reason}`);
       }
       this.owner = this.owner.pinnedTo?.(this.ownResources()) ?? this.owner;
     });
@@ -119,7 +126,7 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
 
   /** What the latest listings show of this project, whoever it belongs to. */
   ownResources(): Resource[] {
-    return [...this.observer.inventory.everything()].filter(({ projectId }) => projectId === this.cloud.projectId);
+    return [...this.observer.inventory.everything()].filter((one) => isInProject(one, this.cloud.projectId));
   }
 
   hasPart(part: string): boolean {
@@ -150,16 +157,27 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
     const since = Math.max(this.roundEndedAt.get(request.part) ?? 0, this.staleBefore);
     const { gaveUp, writes } = await this.inTurn(async () => {
       request.signal?.throwIfAborted();
-      await this.observe(request, since);
-      const gaveUp = this.polling.isThorough && this.mustGiveUp(request);
+      // A write that was dropped from the queue is offered again, but new work waits for a poll.
+      const backlog = this.isBehind && !timeOf(this.ledger.patience).isSpent ? this.writes(request) : [];
+      const isCatchingUp = backlog.length > 0 && (await this.polling.keepUpWith(backlog));
+      if (!isCatchingUp) await this.observe(request, since);
+      const gaveUp = !isCatchingUp && this.polling.isThorough && this.mustGiveUp(request);
       const lookUp = this.jobLookup(request);
-      const isOpen = ({ key }: Job): boolean => !this.dispatcher.has(key) && !request.except?.includes(key);
+      const isOpen = ({ key }: Job): boolean =>
+        !this.dispatcher.has(key) &&
+        !request.except?.includes(key) &&
+        (!isCatchingUp || this.dispatcher.isUnanswered(key));
       const due = gaveUp ? [] : this.dueJobs(request).filter(isOpen);
-      if (due.length > 0 && !this.isCurrent) this.passOver(due);
+      if (due.length > 0 && !this.polling.freshnessFor(due).isCurrent) this.passOver(due);
       const writes = due.map((job) => this.dispatcher.offer(job, lookUp));
       return { gaveUp, writes };
     });
-    await isLate(Promise.all(writes), WAIT_FOR_WRITES_MS);
+    if (this.isBehind) {
+      await isLate(
+        this.dispatcher.idle(),
+        Math.min(WAIT_FOR_WRITES_MS, this.polling.untilRenewal(this.writes(request))),
+      );
+    } else await isLate(Promise.all(writes), WAIT_FOR_WRITES_MS);
 
     const { phase, part } = request;
     const entries = this.entriesOf(part);
@@ -176,6 +194,7 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
       ...summarise(this.waits(request)),
       progress: this.ledger.progressOf(part),
       idleMs,
+      isCheap: this.polling.wasCheap,
       remainingMs: Math.min(remainingMs, this.dispatcher.isBusy ? RENEW_AHEAD_MS / 2 : Infinity),
       spentPatienceMs:
         gaveUp && (isSpent || this.givingUp.hasStuckParts(this.plan)) ? this.settings.patienceMs : undefined,
@@ -199,16 +218,23 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
       return polling.renewExpired();
     }
     if (needsProof || polling.thoroughAt < this.staleBefore) await polling.listEverything();
-    else if (polling.polledAt < since) await polling.poll(this.dispatcher.isBusy, this.ledger.kindsToConfirm());
-    await polling.refreshFor(() => this.kindsToWrite(request));
+    else if (polling.polledAt < since)
+      await polling.poll(this.dispatcher.isBusy ? this.writes(request) : undefined, this.ledger.kindsToConfirm());
+    await polling.refreshFor(() => {
+      const due = this.dueJobs(request);
+      return { due, unqueued: due.filter(({ key }) => !this.dispatcher.has(key)) };
+    });
     // A verdict of "stuck" rests on a complete listing.
     if (!polling.isThorough && this.mustGiveUp(request)) await polling.listEverything();
   }
 
-  private kindsToWrite(request: RoundRequest): Set<KindName> | undefined {
-    const due = this.dueJobs(request);
-    const unqueued = due.filter(({ key }) => !this.dispatcher.has(key));
-    return due.length > 0 ? new Set(unqueued.map(({ entry }) => entry.resource.kind)) : undefined;
+  private get isBehind(): boolean {
+    return this.dispatcher.isBusy && this.cloud.session.pacing() === 'behind';
+  }
+
+  /** The jobs that have been offered, and not answered yet. */
+  private writes(request: RoundRequest): Job[] {
+    return this.allJobs(request).filter(({ key }) => this.dispatcher.isUnanswered(key));
   }
 
   /** What was to stay, and what the cloud last refused to delete. */
@@ -238,6 +264,8 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
 
   private judge(earlier: Plan | undefined): Plan {
     const failureOf = (resource: Resource) => this.attempts.get(keyOf(resource))?.failure;
+    const isListedSince = (resource: Resource): boolean =>
+      this.observer.listedAt(resource.kind) > (this.attempts.get(keyOf(resource))?.endedAt ?? 0);
     const plan = makePlan({
       owner: this.owner,
       projectId: this.cloud.projectId,
@@ -246,10 +274,10 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
       beganAt: this.cloud.session.openedAt,
       earlier: earlier?.entries ?? new Map(),
       failureOf: (resource) => failureOf(resource)?.error,
-      timesAskedInVain: (resource) => {
-        const isListedSince =
-          this.observer.listedAt(resource.kind) > (this.attempts.get(keyOf(resource))?.endedAt ?? 0);
-        return isListedSince ? this.attempts.streakOf(keyOf(resource)) : 0;
+      timesAskedInVain: (resource) => (isListedSince(resource) ? this.attempts.streakOf(keyOf(resource)) : 0),
+      hasOutlivedDeletion: (resource) => {
+        const last = this.attempts.get(keyOf(resource));
+        return !!last?.purpose.endsWith('delete it') && !last.failure && isListedSince(resource);
       },
       refusedFor: (resource) => (failureOf(resource)?.severity === 'hopeless' ? failureOf(resource)?.why : undefined),
       stampFailureOf: (resource) => this.attempts.get(stampKey(keyOf(resource)))?.failure?.why,
@@ -278,10 +306,11 @@ export class ProjectRun<ItsOwner extends Owner = Owner> {
     const name = `${request.phase} ${request.part}`;
     this.jobsByRequest.delete(name);
     return (key) => {
-      if (!this.isCurrent || this.mustStop || request.signal?.aborted) return undefined;
+      if (this.mustStop || request.signal?.aborted) return undefined;
       if (!this.jobsByRequest.has(name))
         this.jobsByRequest.set(name, new Map(this.allJobs(request).map((job) => [job.key, job])));
-      return this.jobsByRequest.get(name)!.get(key);
+      const job = this.jobsByRequest.get(name)!.get(key);
+      return job && this.polling.freshnessFor([job]).isCurrent ? job : undefined;
     };
   }
 

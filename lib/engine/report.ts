@@ -11,6 +11,8 @@ export interface Report {
   unchecked: { service: string; reason: string; accepted: boolean }[];
   /** Services that the cloud does not have. */
   skipped: { service: string; reason: string }[];
+  /** For a whole project: the types of the services that unmoor does not know, and the other regions. */
+  unlisted?: { services: string[]; regions: string[] };
   /** Why the run refused to start, or would. */
   refusals: string[];
   /** What the user should know, though it does not change the outcome. */
@@ -19,6 +21,11 @@ export interface Report {
   reason?: string;
   /** For the reasons that a program may want to tell apart. */
   reasonCode?: 'aborted' | 'pointless-to-wait' | undefined;
+  /**
+   * What ended a run that is stuck or has failed: a living owner such as Juju, the end of `--patience`, `--deadline`,
+   * the loss of something that was to stay, or a fault in unmoor.
+   */
+  stoppedBy?: 'owner' | 'patience' | 'deadline' | 'loss' | 'fault' | undefined;
   target?: { type: string; id: string; name?: string };
   /** What the Juju models and controllers in `target` and `part` are called, where that is known. Never evidence. */
   names?: Named[];
@@ -73,6 +80,11 @@ export interface ReportedResource extends ResourceName {
   result: 'planned' | 'done' | 'left';
   /** The evidence, or why it stays. */
   reason: string;
+  /**
+   * Why it is left, or will be: it is `held` by another resource, `blocked` by something that no waiting changes,
+   * `failing` with an error of the cloud, `unfinished` by the cloud, or `unreached` by the run.
+   */
+  cause?: 'held' | 'blocked' | 'failing' | 'unfinished' | 'unreached';
   /** The share of the target that it belongs to, such as a model's UUID. */
   part: string;
   projectId: string;
@@ -82,8 +94,10 @@ export interface ReportedResource extends ResourceName {
   heldBy: ResourceName[];
   /** What stands in its way, other than work of ours that is yet to come. It may stop at a resource with an entry. */
   holders: ReportedHolder[];
-  /** Commands, quoted for a POSIX shell, that would free it. Of those in the entries where `holders` stops, only a few. */
+  /** Commands, quoted for a POSIX shell, that would free it if run in this order. Of those in the entries where `holders` stops, only a few. */
   freeWith: string[];
+  /** What else those commands do, to be read before they are run. */
+  cautions?: string[];
   /** It was to stay but no longer exists, and this run may be the cause. The run has then failed. */
   lost?: true;
   /** The plan was not to delete it, but it no longer exists, and this run is not the cause. */
@@ -103,6 +117,7 @@ export interface ReportedHolder extends ResourceName {
 }
 
 export const ABORTED = { reason: 'aborted', reasonCode: 'aborted' } as const;
+export const UNREACHED = { reason: 'the run has not begun to delete it', cause: 'unreached' } as const;
 export const POINTLESS_TO_WAIT = { reason: 'waiting would not help', reasonCode: 'pointless-to-wait' } as const;
 
 export const emptyReport = (outcome: Report['outcome'], reason?: string): Report => ({

@@ -1,11 +1,12 @@
 import { kindNamed, kindOf, rankOf } from '../kinds/index.js';
 import type { Hold } from '../kinds/kind.js';
-import { describe, type Resource } from '../kinds/resources.js';
+import { describe, keyOf, type Resource } from '../kinds/resources.js';
 import { holderGraph, prospectOf } from '../plan/holders.js';
 import type { Entry } from '../plan/plan.js';
+import type { Standing } from '../plan/standings.js';
 import { HolderTrees, type Holding } from './holder-trees.js';
 import { stampKey } from './jobs.js';
-import type { Place, Report, ReportedResource, ResourceName } from './report.js';
+import { UNREACHED, type Place, type Report, type ReportedResource, type ResourceName } from './report.js';
 import type { ProjectRun } from './project-run.js';
 
 const basics = (
@@ -25,37 +26,69 @@ const basics = (
   freeWith: [],
 });
 
-function whyItStays({ resource, standing, key }: Entry, { attempts, plan }: ProjectRun): string {
+type Why = Required<Pick<ReportedResource, 'cause' | 'reason'>>;
+
+function whyFreeStays({ resource, key }: Entry, { attempts, cloud }: ProjectRun): Why {
   const attempt = attempts.get(key);
+  if (attempt?.failure) return { cause: 'failing', reason: attempt.failure.why };
+  const intervalMs = cloud.session.intervalMs();
+  if (intervalMs > 0 && (attempt?.endedAt ?? Infinity) === Infinity) {
+    const reason = `still waiting for its turn under a rate limit of ${Math.round(60_000 / intervalMs)} requests a minute`;
+    return { cause: 'unfinished', reason };
+  }
+  if (!attempt) return UNREACHED;
+  const fault = kindOf(resource).fault?.(resource);
+  const asked = `the cloud was asked ${attempt.count === 1 ? 'once' : `${attempt.count} times`} to ${attempt.purpose}`;
+  return { cause: fault ? 'failing' : 'unfinished', reason: `${asked}, but ${fault ?? 'has not done so yet'}` };
+}
+
+function whyItStays(entry: Entry, standing: Exclude<Standing, { is: 'kept' }>, project: ProjectRun): Why {
+  const { resource, key } = entry;
   switch (standing.is) {
-    case 'held':
-      return `held by ${describe(holderGraph(plan).causeOf(resource) ?? standing.holds[0]!.by)}`;
-    case 'free': {
-      if (!attempt) return 'its turn had not come';
-      const fault = kindOf(resource).fault?.(resource);
-      const asked = attempt.count === 1 ? 'once' : `${attempt.count} times`;
-      return attempt.failure?.why ?? `asked ${asked} to ${attempt.purpose}, but ${fault ?? 'not seen to be done'}`;
+    case 'held': {
+      const holder = holderGraph(project.plan).causeOf(resource) ?? standing.holds[0]!.by;
+      return { cause: 'held', reason: `held by ${describe(holder)}` };
     }
+    case 'free':
+      return whyFreeStays(entry, project);
     case 'going': {
-      const fault = attempt && kindOf(resource).fault?.(resource);
-      return fault ? `${standing.why} again; ${fault}` : standing.why;
+      const fault = project.attempts.get(key) && kindOf(resource).fault?.(resource);
+      return fault
+        ? { cause: 'failing', reason: `${standing.why} again; ${fault}` }
+        : { cause: 'unfinished', reason: standing.why };
     }
-    case 'kept':
-      return 'kept';
     default:
-      return standing.why;
+      return { cause: standing.is === 'left' ? 'blocked' : 'failing', reason: standing.why };
   }
 }
 
-/** A plan leaves out the holders that our own work will remove. */
-function holdingsOf(entries: Entry[], { plan, owner }: ProjectRun, planned: boolean): Map<Resource, Holding> {
+export const holderTreesOf = ({ plan, owner, settings, holderStacks, attempts }: ProjectRun): HolderTrees =>
+  new HolderTrees(plan, {
+    login: settings.login,
+    belongsTo: (resource) => owner.belongsTo?.(resource) ?? holderStacks.stackOf(resource),
+    failureOf: (resource) => attempts.get(keyOf(resource))?.failure,
+  });
+
+/** Finds out which stacks the foreign holders belong to, unless the owner knows that itself. */
+export async function nameHolders(project: ProjectRun): Promise<void> {
+  const { plan, owner, settings, holderStacks } = project;
+  if (owner.belongsTo || owner.kinds.includes('stack') || settings.skip.includes('orchestration')) return;
   const graph = holderGraph(plan);
+  const held = project
+    .entriesOf()
+    .filter((entry) => entry.standing.is === 'held' && prospectOf(entry, plan) !== 'ours');
+  await holderStacks.learnAbout(graph.withHolders(held).filter((one) => !graph.entryOf(one)));
+}
+
+/** A plan leaves out the holders that our own work will remove. */
+function holdingsOf(entries: Entry[], project: ProjectRun, planned: boolean): Map<Resource, Holding> {
+  const graph = holderGraph(project.plan);
   const holdsOn = (resource: Resource): Hold[] => {
     const { standing } = graph.entryOf(resource)!;
     return standing.is === 'held' ? standing.holds.filter(({ by }) => !planned || graph.blocks(by)) : [];
   };
   const resources = entries.map(({ resource }) => resource);
-  return new HolderTrees(plan, owner).report(resources, holdsOn);
+  return holderTreesOf(project).report(resources, holdsOn);
 }
 
 function reportOpen(entry: Entry, holding: Holding, project: ProjectRun, planned: boolean): ReportedResource {
@@ -67,7 +100,7 @@ function reportOpen(entry: Entry, holding: Holding, project: ProjectRun, planned
   const error = (project.attempts.get(key) ?? project.attempts.get(stampKey(key)))?.failure?.error;
   const { status = null, requestId = null } = error?.details ?? {};
   return Object.assign(basics(entry, stays ? 'left' : 'planned'), holding, {
-    ...(stays && { reason: whyItStays(entry, project) }),
+    ...(stays && whyItStays(entry, standing, project)),
     ...(error && { error: { message: error.message, status, requestId } }),
   });
 }
@@ -76,7 +109,12 @@ function reportVanished(entry: Entry, lost: boolean): ReportedResource {
   const done = basics(entry, 'done');
   const intent = `the plan was to ${done.action} it: ${entry.reason}`;
   if (lost) return { ...done, action: 'delete', lost, reason: intent };
-  return { ...done, action: 'delete', vanished: true, reason: `it has gone, though not at our request; ${intent}` };
+  return {
+    ...done,
+    action: 'delete',
+    vanished: true,
+    reason: `it no longer exists, though unmoor did not delete it; ${intent}`,
+  };
 }
 
 /** The claims that the latest plan no longer has. */
@@ -108,7 +146,7 @@ const unstoppedCreators = (project: ProjectRun): string[] =>
 
 const keptLinks = ({ plan }: ProjectRun): string[] =>
   [...plan.entries.values()].flatMap(({ holdsLink, unstamped }) =>
-    holdsLink ? `We ${unstamped}. What a later run needs to find it stays until it has been deleted.` : [],
+    holdsLink ? `unmoor ${unstamped}. What a later run needs to find it stays until it has been deleted.` : [],
   );
 
 const order = (one: ResourceName, other: ResourceName): number =>

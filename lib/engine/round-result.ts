@@ -1,6 +1,6 @@
 import { kindOf } from '../kinds/index.js';
 import { MILESTONES, type Milestone } from '../kinds/kind.js';
-import { describe, labelOf } from '../kinds/resources.js';
+import { describe, pluralOf } from '../kinds/resources.js';
 import { holderGraph, isOutstanding, prospectOf } from '../plan/holders.js';
 import type { Entry, Plan } from '../plan/plan.js';
 import type { Attempts } from './attempts.js';
@@ -28,6 +28,8 @@ export interface RoundResult {
   /** Grows with progress. */
   progress: number;
   idleMs: number;
+  /** Its poll cost the cloud next to nothing, so the next may come sooner. */
+  isCheap?: boolean;
   /** Until patience runs out, or writes under way need a newer listing. */
   remainingMs: number;
   /** The patience that has run out, if that is why it gave up. */
@@ -92,7 +94,7 @@ export const waitsOnListings = (observer: Observer): Wait[] =>
     .map(([kind, { reason }]) => ({
       cause: 'api',
       error: reason,
-      say: () => `the list of ${labelOf(kind)}s: ${reason}`,
+      say: () => `the list of ${pluralOf(kind)}: ${reason}`,
     }));
 
 /** Deletions set the pace while any is under way; a failing listing or write is paced on its own meanwhile. */
@@ -123,6 +125,7 @@ export function merge(results: RoundResult[]): RoundResult {
     lastError: first('lastError'),
     progress: sum(results.map(({ progress }) => progress)),
     idleMs: busy.length > 0 ? Math.min(...busy.map(({ idleMs }) => idleMs)) : 0,
+    isCheap: busy.length > 0 && busy.every(({ isCheap }) => isCheap),
     remainingMs: Math.min(...busy.map(({ remainingMs }) => remainingMs), Number.MAX_SAFE_INTEGER),
     spentPatienceMs: first('spentPatienceMs'),
     hasLoss: first('hasLoss'),

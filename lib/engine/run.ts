@@ -1,7 +1,9 @@
+import { unless } from '../errors.js';
+import { abortable } from '../openstack/session/abort.js';
 import { describe } from '../kinds/resources.js';
 import type { ProjectRun, RoundRequest } from './project-run.js';
 import { emptyReport, type Report } from './report.js';
-import { placeOf, reportOn } from './reporting.js';
+import { nameHolders, placeOf, reportOn } from './reporting.js';
 import { merge, type RoundResult } from './round-result.js';
 
 /** What a command has found out and set up, before the question. */
@@ -77,6 +79,11 @@ export class Run<Client = unknown> {
   /** From now on a living owner deletes by rules of its own, so any loss may be the run's doing. */
   noteOwnerAsked(): void {
     for (const { ledger } of this.projects) ledger.noteOwnerAsked();
+  }
+
+  /** Makes the next report more telling. It decides nothing. */
+  async nameHolders(signal: AbortSignal): Promise<void> {
+    await unless(() => signal.aborted, abortable(Promise.all(this.projects.map(nameHolders)), signal));
   }
 
   report(outcome: Report['outcome'], reason?: string): Report {

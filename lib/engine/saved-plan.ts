@@ -4,6 +4,7 @@ import { UserError } from '../errors.js';
 import { parseJson, readTextFile } from '../files/index.js';
 import type { Action } from '../kinds/kind.js';
 import { groupBy } from '../maps.js';
+import { EVERY_PROJECT } from '../openstack/cloud.js';
 
 const LARGEST_MIB = 256;
 
@@ -55,13 +56,16 @@ export async function readSavedPlan(path: string) {
     actionsOf(lines);
 
   return {
+    path,
     /** By key, the action of each line that names no project. */
     allowed: actionsOf(resources.filter(({ projectId }) => !projectId)),
     /** The same for one project and region. An id means nothing in another: a container's is its name. */
     allowedIn: (projectId: string, region: string | null) =>
       actionsOf(
         resources.filter(
-          (line) => ['', projectId].includes(line.projectId) && [undefined, region].includes(line.region),
+          (line) =>
+            (projectId === EVERY_PROJECT.id || ['', projectId].includes(line.projectId)) &&
+            [undefined, region].includes(line.region),
         ),
       ),
     /** Why it cannot be the plan for this run. */

@@ -44,7 +44,7 @@ export async function readLimited(path: string, what: string, limitMib: number):
   return Buffer.concat(chunks);
 }
 
-function decode(path: string, bytes: Buffer): string {
+export function decodeText(path: string, bytes: Buffer): string {
   const mark = bytes.subarray(0, 2).toString('hex');
   const encoding = mark === 'fffe' ? 'utf-16le' : mark === 'feff' ? 'utf-16be' : 'utf-8';
   try {
@@ -58,4 +58,4 @@ function decode(path: string, bytes: Buffer): string {
 
 /** UTF-8 or, by its byte-order mark, UTF-16, with every line ending as `\n`. `what` names the file in an error. */
 export const readTextFile = async (path: string, limitMib = 16, what = path): Promise<string> =>
-  decode(path, await readLimited(path, what, limitMib));
+  decodeText(path, await readLimited(path, what, limitMib));

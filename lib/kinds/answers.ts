@@ -1,11 +1,19 @@
 import { unless } from '../errors.js';
 import { CloudError } from '../openstack/cloud-error.js';
 import type { Cloud } from '../openstack/cloud.js';
-import type { Step, Write } from './kind.js';
+import type { Peek, Step, Write } from './kind.js';
 
 /** A step found, before writing, that the item is in use after all. */
 export class StillInUse extends Error {
   override name = 'StillInUse';
+
+  /** @param freeWith The arguments of the `openstack` command that would end that use. */
+  constructor(
+    message: string,
+    readonly freeWith?: string[],
+  ) {
+    super(message);
+  }
 }
 
 export const isNotFound = (error: unknown): boolean => error instanceof CloudError && error.details.status === 404;
@@ -14,6 +22,15 @@ export const isNotFound = (error: unknown): boolean => error instanceof CloudErr
 export const unlessGone = <T>(request: Promise<T>): Promise<T | undefined> => unless(isNotFound, request);
 
 export const isFound = async (request: Promise<unknown>): Promise<boolean> => !!(await unlessGone(request));
+
+/** A peek that takes a request for each item. */
+export const peekAtEach =
+  <Item>(isAsListed: (cloud: Cloud, item: Item) => Promise<boolean>): Peek<Item> =>
+  async (cloud, items, mostRequests) => {
+    if (items.length > mostRequests) return undefined;
+    const answers = await Promise.all(items.map((item) => unlessGone(isAsListed(cloud, item))));
+    return answers.filter((isSame) => !isSame).length;
+  };
 
 /** A write for which a 404 is no failure. */
 export const step = (does: string, write: Write): Step => ({ does, send: (cloud) => unlessGone(write(cloud)) });
@@ -31,9 +48,12 @@ export function severityOf(error: unknown): Severity {
   if (!(error instanceof CloudError)) return 'hopeless';
   if (error.transient) return 'try-again';
   const { service, status } = error.details;
-  // Cinder says 400 where the others say 409.
+  // Cinder says 400 where the others say 409. Only an administrator thaws a back end.
   const conflict =
-    status === 404 || status === 409 || status === 412 || (status === 400 && service === 'block-storage');
+    status === 404 ||
+    status === 409 ||
+    status === 412 ||
+    (status === 400 && service === 'block-storage' && !/frozen/.test(error.message));
   return conflict ? 'not-yet' : 'hopeless';
 }
 

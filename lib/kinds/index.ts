@@ -1,4 +1,15 @@
 import { append } from '../maps.js';
+import { backup } from './block-storage/backup.js';
+import { groupSnapshot, volumeGroup } from './block-storage/group.js';
+import { volumeTransfer } from './block-storage/transfer.js';
+import { ptrRecord } from './dns/ptr-record.js';
+import { zone } from './dns/zone.js';
+import { secret, secretContainer } from './key-manager/secret.js';
+import { firewallGroup, firewallPolicy, firewallRule } from './network/firewall.js';
+import { addressGroup, addressScope, qosPolicy, rbacPolicy } from './network/policies.js';
+import { portForwarding } from './network/port-forwarding.js';
+import { ikePolicy, ipsecPolicy, vpnConnection, vpnEndpointGroup, vpnService } from './network/vpn.js';
+import { shareNetwork } from './shared-file-system/share-network.js';
 import { container } from './object-store/container.js';
 import { floatingIp } from './network/floating-ip.js';
 import { image } from './image/image.js';
@@ -12,7 +23,7 @@ import { route, router, routerInterface } from './network/router.js';
 import { securityGroup, securityGroupRule } from './network/security-group.js';
 import { serverGroup } from './compute/server-group.js';
 import { server } from './compute/server.js';
-import { share } from './shared-file-system/share.js';
+import { share, shareSnapshot } from './shared-file-system/share.js';
 import { snapshot } from './block-storage/snapshot.js';
 import { stack } from './orchestration/stack.js';
 import { trunk } from './network/trunk.js';
@@ -23,21 +34,44 @@ const BUILT_IN = {
   'load-balancer': loadBalancer,
   trunk,
   port,
+  'port-forwarding': portForwarding,
+  'ptr-record': ptrRecord,
   'floating-ip': floatingIp,
+  backup,
+  'volume-transfer': volumeTransfer,
+  'group-snapshot': groupSnapshot,
+  'volume-group': volumeGroup,
   snapshot,
   volume,
   container,
+  'share-snapshot': shareSnapshot,
   share,
+  'share-network': shareNetwork,
   image,
+  'secret-container': secretContainer,
+  secret,
+  zone,
   'server-group': serverGroup,
   'security-group': securityGroup,
   'security-group-rule': securityGroupRule,
+  'address-group': addressGroup,
+  'vpn-connection': vpnConnection,
+  'vpn-service': vpnService,
+  'vpn-endpoint-group': vpnEndpointGroup,
+  'ike-policy': ikePolicy,
+  'ipsec-policy': ipsecPolicy,
   route,
   'router-interface': routerInterface,
+  'firewall-group': firewallGroup,
+  'firewall-policy': firewallPolicy,
+  'firewall-rule': firewallRule,
   router,
+  'rbac-policy': rbacPolicy,
   subnet,
   network,
   'subnet-pool': subnetPool,
+  'address-scope': addressScope,
+  'qos-policy': qosPolicy,
   stack,
 };
 
@@ -98,13 +132,17 @@ export function holdsOn(resource: Resource, view: View): Hold[] {
   return holds;
 }
 
-/** These kinds, and all that must be listed to judge them. */
-export function withAllTheyRead(kinds: readonly KindName[]): Set<KindName> {
+/**
+ * These kinds, and all by which they are judged.
+ *
+ * @param onlyNeeded Without those that are listed only to name a holder.
+ */
+export function withAllTheyRead(kinds: readonly KindName[], onlyNeeded = false): Set<KindName> {
   const scope = new Set(kinds);
   for (const name of scope) {
     const { list } = kindNamed(name);
     if (typeof list === 'string') scope.add(list);
-    for (const other of readsOf(name)) scope.add(other);
+    for (const other of readsOf(name)) if (!onlyNeeded || !kindNamed(other).mayHold) scope.add(other);
   }
   return scope;
 }

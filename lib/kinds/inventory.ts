@@ -49,6 +49,10 @@ export class Inventory {
     return new Inventory(this.scope, this.shelves, new Map(this.listFailures).set(kind, why));
   }
 
+  without(kind: KindName): Inventory {
+    return new Inventory(this.scope, new Map([...this.shelves].filter(([name]) => name !== kind)), this.listFailures);
+  }
+
   *everything(): Iterable<Resource> {
     for (const shelf of this.shelves.values()) yield* shelf.items;
   }
@@ -60,6 +64,11 @@ export class Inventory {
   /** Nothing if the kind has never been listed. */
   count(kind: KindName): number | undefined {
     return this.shelves.get(kind)?.items.length;
+  }
+
+  /** Whether its latest listing has succeeded. */
+  isListed(kind: KindName): boolean {
+    return this.shelves.has(kind) && !this.listFailures.has(kind);
   }
 
   get<Name extends KindName>(kind: Name, id: string | undefined): ResourceOf<Name> | undefined {

@@ -44,6 +44,8 @@ export interface View {
   holdsOn(resource: Resource): Hold[];
   /** How often in a row the cloud has accepted our write for it, with no other write between, and then listed it again. */
   timesAskedInVain(resource: Resource): number;
+  /** Whether the cloud has accepted our deletion of it, and then listed it again. */
+  hasOutlivedDeletion(resource: Resource): boolean;
   /** How the cloud answered our latest write for this resource, if that failed. */
   failureOf(resource: Resource): CloudError | undefined;
 }
@@ -60,13 +62,19 @@ export interface Step {
   send: Write;
 }
 
+/** What a person can do about a hold or an obstacle. */
+export interface Remedy {
+  /** The arguments of the `openstack` command that would end it. `side-effects.ts` says what else that does. */
+  freeWith?: string[] | undefined;
+  /** Commands that must come before it, and the harm that they prevent. */
+  precaution?: { commands: string[][]; why: string } | undefined;
+}
+
 /** Another resource that must go, or let go, first. */
-export interface Hold {
+export interface Hold extends Remedy {
   by: Resource;
   /** Reads "<item> <how> <by>", as in "attached to". */
   how: string;
-  /** The arguments of the `openstack` command that would end the hold. */
-  freeWith?: string[];
   /** The cloud itself refuses to delete the item meanwhile, whoever asks. */
   enforced?: boolean;
   /** We only leave the item to be deleted with the holder. Anyone may delete it sooner. */
@@ -98,9 +106,8 @@ export interface Link {
 }
 
 /** A reason to leave an item that no waiting will change. */
-export interface Obstacle {
+export interface Obstacle extends Remedy {
   why: string;
-  freeWith?: string[];
   /** Seen before the first write, it refuses the whole run. */
   refuses?: boolean;
 }
@@ -119,9 +126,17 @@ export interface ListContext {
   scope: ReadonlySet<KindName>;
   /** Whether the run means to delete it, and so needs more than a list tells. */
   isClaimed?: (resource: Resource) => boolean;
+  /** Set if the run judges some load balancers by their members, and so needs the addresses of ports too. */
+  needsMembers?: ((balancer: ResourceOf<'load-balancer'>) => boolean) | undefined;
   /** The listing is to be a proof, so it leaves out no request. */
   thorough: boolean;
 }
+
+/**
+ * Asks cheaply how many of these items differ from their listing. It only tells when to list again, and decides
+ * nothing. It gives no number if that would take more than `mostRequests`.
+ */
+export type Peek<Item> = (cloud: Cloud, items: readonly Item[], mostRequests: number) => Promise<number | undefined>;
 
 /** Everything that the engine knows about one kind of resource. Only `list` and the steps touch the cloud. */
 export interface Kind<Name extends KindName = KindName, Item = ResourceOf<Name>> {
@@ -131,6 +146,15 @@ export interface Kind<Name extends KindName = KindName, Item = ResourceOf<Name>>
   data?: boolean;
   /** The whole listing, or another kind whose listing includes this one's items. */
   list: ((cloud: Cloud, context: ListContext) => Promise<Resource[]>) | KindName;
+  /**
+   * Set for a kind that is no business of an owner that does not name it. Such a run lists it only once this says that
+   * it may hold one of the run's resources, only to name it, and goes on if that fails.
+   */
+  mayHold?(resource: Resource, inventory: Inventory): boolean;
+  /** Without it, each poll lists the kind. */
+  peek?(...given: Parameters<Peek<Item>>): ReturnType<Peek<Item>>;
+  /** Its service refuses our deletion if the item has changed since its listing. */
+  checksRevision?: boolean;
   /** Asks for this one item, where its absence from a list is not enough. */
   exists(cloud: Cloud, item: Item): Promise<boolean>;
   /** Every other kind that this declaration consults. A run that lists this kind lists those too. */

@@ -8,6 +8,10 @@ export const trunksByParent = index('trunk', (trunk) => [trunk.parentPortId]);
 export const trunksBySubport = index('trunk', (trunk) => trunk.subportIds);
 export const addressesByPort = index('floating-ip', (address) => [address.portId]);
 export const serversByVolume = index('server', ({ volumes }) => volumes.map(({ id }) => id));
+export const volumesBySource = index('volume', ({ sourceIds }) => sourceIds);
+export const volumesByGroup = index('volume', ({ groupId }) => [groupId]);
+export const forwardingsByPort = index('port-forwarding', ({ portId }) => [portId]);
+export const shareNetworksBySubnet = index('share-network', ({ subnetIds }) => subnetIds);
 export const rulesByRemoteGroup = index('security-group-rule', (rule) => [rule.remoteGroupId]);
 
 export const portsByNetwork = index('port', (port) => [port.networkId]);

@@ -1,3 +1,5 @@
+import { several } from '../text.js';
+
 /** What the items of every kind have. */
 export interface Common<Name extends string = string> {
   kind: Name;
@@ -13,6 +15,11 @@ export interface Common<Name extends string = string> {
   metadata: Readonly<Record<string, string>>;
   /** Neutron raises it with each change. */
   revision?: number;
+  /** Every project may use it. */
+  isPublic?: boolean;
+  qosPolicyId?: string;
+  /** The Barbican secrets and containers that it needs. */
+  secretIds?: readonly string[];
 }
 
 /** For each kind, what its items have besides. A kind adds its own entry, beside its declaration. */
@@ -61,7 +68,17 @@ export function commonOf({ id, name, status, created_at: created }: Listed, proj
   };
 }
 
-export const labelOf = (kind: string): string => kind.replaceAll('-', ' ').replace(/\bip$/, 'IP');
+const SPELLINGS = new Map(
+  ['IP', 'IKE', 'IPsec', 'PTR', 'QoS', 'RBAC', 'VPN'].map((word) => [word.toLowerCase(), word]),
+);
+
+export const labelOf = (kind: string): string =>
+  kind
+    .split('-')
+    .map((word) => SPELLINGS.get(word) ?? word)
+    .join(' ');
+
+export const pluralOf = (kind: string): string => several(labelOf(kind));
 
 /** How messages name a resource: `security group "web" (6a41…)`. */
 export function describe({ kind, id, name }: { kind: string; id: string; name: string }): string {

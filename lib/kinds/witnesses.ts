@@ -15,7 +15,7 @@ export const cellIsDown = (sign: string, requestId?: string): CloudError =>
 
 /** A usage report reads every cell, and unlike a list fails if one is down. */
 export async function confirmCellsAnswer(cloud: Cloud): Promise<void> {
-  const params = { path: { id: cloud.projectId }, query: LONG_AGO };
+  const params = { path: { id: cloud.home.id }, query: LONG_AGO };
   try {
     await cloud.unversionedCompute.GET('/os-simple-tenant-usage/{id}', { params });
   } catch (error) {
@@ -41,9 +41,16 @@ export async function unlessAbsent<T>(
   }
 }
 
+/** Neutron gives anyone else an empty list of another project's resources, but refuses to show its quotas. */
+async function confirmNeutronsAdmin(cloud: Cloud): Promise<void> {
+  const id = cloud.isEverywhere ? 'unmoor' : cloud.projectId;
+  await unlessAbsent(cloud, 'quotas', cloud.network.GET('/v2.0/quotas/{id}', { params: { path: { id } } }));
+}
+
 /** Listing security groups makes Neutron create `default`, so only its policy can keep that one out of the list. */
 async function findDefaultGroup(cloud: Cloud): Promise<void> {
-  const query = { project_id: cloud.projectId, name: 'default' };
+  if (cloud.isAway) await confirmNeutronsAdmin(cloud);
+  const query = { project_id: [cloud.home.id], name: 'default' };
   const listing = allPages('network', 'security_groups', (page) =>
     cloud.network.GET('/v2.0/security-groups', { params: { query: { ...query, ...page } } }),
   );

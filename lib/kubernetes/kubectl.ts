@@ -36,6 +36,8 @@ export class KubeError extends Error {
 export const unlessGone = <T>(call: Promise<T>): Promise<T | undefined> =>
   unless((error) => error instanceof KubeError && error.reason === 'NotFound', call);
 
+export const isForbidden = (error: unknown): boolean => error instanceof KubeError && error.reason === 'Forbidden';
+
 const MISSING_PROGRAM = 127;
 const PROCESSES = 4;
 const LARGEST_OUTPUT_MIB = 256;

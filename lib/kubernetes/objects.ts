@@ -1,3 +1,5 @@
+import type { Cloud } from '../openstack/cloud.js';
+
 export interface KubeObject {
   metadata: {
     name: string;
@@ -62,6 +64,7 @@ export const podPath = within('/api/v1', 'pods');
 export const MACHINE_FINALIZER = 'machine.machine.openshift.io';
 /** On a Node and a Machine: the project and region in which we saw their server. It makes a later 404 there a proof. */
 export const SEEN_IN = 'unmoor.io/server-seen-in';
+export const placeKey = ({ cloud }: { cloud: Cloud }): string => `${cloud.projectId}/${cloud.session.region ?? ''}`;
 /** On a Node and a Machine with no providerID: the server that had their name, which is their only link to it. */
 export const SERVER_ID = 'unmoor.io/server-id';
 /** On a Machine: the volumes that its server had, so that a later run takes none that it detached for an orphan. */
@@ -86,7 +89,9 @@ export const readiness = (node: Node | undefined) => node?.status?.conditions?.f
 export const isReady = (node: Node | undefined): boolean => readiness(node)?.status === 'True';
 
 /** `openstack:///<id>`, with a region before the last slash in some clusters. */
-export const serverIdOf = (object: Node | Machine | undefined): string | undefined =>
+export const serverIdOf = (
+  object: (KubeObject & { spec?: { providerID?: string } }) | undefined,
+): string | undefined =>
   object?.spec?.providerID
     ? /^openstack:\/\/[^/]*\/([^/]+)$/.exec(object.spec.providerID)?.[1]
     : annotation(object, SERVER_ID) || undefined;

@@ -23,16 +23,23 @@ export class CloudError extends Error {
     super(message);
   }
 
-  /** Whether the same request may succeed later with nothing else changed. */
+  /** Whether the same request may succeed later with nothing else changed. A 401 has met a fresh token already. */
   get transient(): boolean {
     const { status, retryAfterMs } = this.details;
-    return status === undefined || status >= 500 || [401, 408, 429].includes(status) || retryAfterMs !== undefined;
+    return status === undefined || status >= 500 || [408, 429].includes(status) || retryAfterMs !== undefined;
   }
 
   describe(): string {
     const { service, status, type, requestId } = this.details;
     const answer = status === undefined ? service : [service, 'answered', status, type].filter(Boolean).join(' ');
     return `${answer}: ${this.message}${requestId ? ` (${requestId})` : ''}`;
+  }
+}
+
+/** A request that we do not send, and never will. */
+export class FinalError extends CloudError {
+  override get transient(): boolean {
+    return false;
   }
 }
 

@@ -18,6 +18,7 @@ export interface PagingOptions<Item, Reduced> {
 }
 
 const LINKS = v.nullish(v.array(v.object({ rel: v.string(), href: v.string() })), []);
+const DESIGNATE_LINKS = v.object({ self: v.string(), next: v.optional(v.string()) });
 
 const MAX_RESTARTS = 3;
 const MAX_PAGES = 20_000;
@@ -111,20 +112,22 @@ export async function allOffsets<Key extends string, Item extends { id: string }
 ): Promise<Item[]> {
   const pages = new Pages<Item>(service, key);
   const from = async (offset: number) => (await getPage({ offset, limit: 1000 })).data?.[key];
-  // Pages overlap by one item. If that one has moved, the list has shifted, and could slip another item past us.
-  for (let last: Item[] = []; ;) {
+  const isNew = (item: Item) => !pages.items.has(item?.id);
+  // Pages overlap by one item. With none in common, or more, the list has shifted, and could slip an item past us.
+  // Which item that is says nothing: Barbican shuffles a page after cutting it.
+  for (let lastLength = 0; ;) {
     const { size } = pages.items;
-    const overlap = last.at(-1);
+    const overlap = Math.min(size, 1);
     // Pages of one item cannot overlap, so that item is asked for again afterwards.
-    const fresh = last.length === 1 ? await from(size) : undefined;
-    const page = await from(overlap ? size - 1 : 0);
+    const fresh = lastLength === 1 ? await from(size) : undefined;
+    const page = await from(size - overlap);
     if (!Array.isArray(page)) throw pages.fault('is missing from the answer');
-    const rest = page.length === 1 && fresh ? fresh : page.slice(overlap ? 1 : 0);
-    // Nova does not sort server groups, and Manila leaves ties unsorted. An item that comes twice took another's place.
-    if (page[0]?.id !== (overlap ?? page[0])?.id || rest.some(({ id }) => pages.items.has(id))) {
+    const news = page.filter(isNew);
+    const rest = page.length === 1 && fresh ? fresh : news;
+    if (page.length - news.length !== overlap || !rest.every(isNew)) {
       pages.restart();
-      last = [];
-    } else if (pages.add(rest)) last = rest === fresh ? rest : page;
+      lastLength = 0;
+    } else if (pages.add(rest)) lastLength = page.length;
     else return [...pages.items.values()];
   }
 }
@@ -135,7 +138,10 @@ const isLostMarker = (error: unknown): boolean =>
 
 /** The query of each link, by its relation. Glance gives a bare path, and Heat plain `links`. */
 function linksOf(page: Record<string, unknown>, key: string): Map<string, URLSearchParams> | undefined {
-  const given = page.next ? [{ rel: 'next', href: page.next }] : (page[`${key}_links`] ?? page.links);
+  const links = page[`${key}_links`] ?? page.links;
+  const byRelation = v.is(DESIGNATE_LINKS, links);
+  const next = byRelation ? links.next : page.next;
+  const given = next ? [{ rel: 'next', href: next }] : byRelation ? [] : links;
   const { success, output } = v.safeParse(LINKS, given);
   return success ? new Map(output.map(({ rel, href }) => [rel, new URLSearchParams(href.split('?')[1])])) : undefined;
 }

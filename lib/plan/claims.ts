@@ -1,8 +1,9 @@
 import { holdsOn, kindOf } from '../kinds/index.js';
 import type { Action, Link, Release, View } from '../kinds/kind.js';
 import { keyOf, type Resource } from '../kinds/resources.js';
-import { DATA_STAMP, STAMP, stampsOn, valuesOf } from '../kinds/stamps.js';
+import { DATA_STAMP, keptBecause, STAMP, stampsOn, valuesOf } from '../kinds/stamps.js';
 import { append, groupBy } from '../maps.js';
+import { EVERY_PROJECT } from '../openstack/cloud.js';
 import type { Finding, Judgement, Owner, Terms } from './owner.js';
 
 /** What a teardown means to do with one resource, and on what evidence. */
@@ -30,18 +31,26 @@ export interface Claim extends Terms {
 export type Claims = Map<string, Claim>;
 
 /** The same resource, now to stay for this reason. */
-export function kept({ resource, part, marked, whole }: Claim, reason: string, unfinished = false): Claim {
-  return { resource, part, marked, whole, action: 'keep', reason, unfinished };
+export function kept({ resource, part, marked, whole, spared }: Claim, reason: string, unfinished = false): Claim {
+  return { resource, part, marked, whole, spared, action: 'keep', reason, unfinished };
 }
 
-export interface ClaimInput extends Pick<View, 'inventory' | 'choices' | 'beganAt' | 'failureOf' | 'timesAskedInVain'> {
+export interface ClaimInput extends Pick<
+  View,
+  'inventory' | 'choices' | 'beganAt' | 'failureOf' | 'timesAskedInVain' | 'hasOutlivedDeletion'
+> {
   owner: Owner;
+  /** That of `EVERY_PROJECT`, where an administrator works on all. */
   projectId: string;
   /** The claims of the previous round. */
   earlier: ReadonlyMap<string, Claim>;
 }
 
-export function viewOf({ inventory, choices, beganAt, failureOf, timesAskedInVain }: ClaimInput, claims: Claims): View {
+export const isInProject = ({ projectId }: Resource, wanted: string): boolean =>
+  wanted === EVERY_PROJECT.id ? projectId !== '' : projectId === wanted;
+
+export function viewOf(input: ClaimInput, claims: Claims): View {
+  const { inventory, choices, beganAt, failureOf, timesAskedInVain, hasOutlivedDeletion } = input;
   const claimOn = (resource: Resource): Claim | undefined => claims.get(keyOf(resource));
   let members: Map<Resource | undefined, Resource[]> | undefined;
   const everyClaimed = (): Resource[] => [...claims.values()].map(({ resource }) => resource);
@@ -51,6 +60,7 @@ export function viewOf({ inventory, choices, beganAt, failureOf, timesAskedInVai
     beganAt,
     failureOf,
     timesAskedInVain,
+    hasOutlivedDeletion,
     actionOn: (resource) => claimOn(resource)?.action,
     isMarked: (resource) => !!claimOn(resource)?.marked,
     isDelegated: (resource) => claimOn(resource)?.action === 'delete' && !!claimOn(resource)?.delegated,
@@ -66,25 +76,35 @@ function isRootDisk({ resource, verdict, rootDisk }: Finding): boolean {
   return (stamped || !!rootDisk) && !!kindOf(resource).mayBeRootDisk?.(resource);
 }
 
-function fromFinding(finding: Finding, { choices, owner }: ClaimInput): Claim {
+function fromFinding(finding: Finding, input: ClaimInput): Claim {
+  const { choices, owner } = input;
   const { resource, part, verdict, reason, stamp, tiedBy, creator, optional, untag, whole, delegated } = finding;
   const stays: Claim = { resource, part, reason, whole, action: 'keep' };
   if (verdict === 'theirs' || verdict === 'doubtful') return { ...stays, unfinished: verdict === 'doubtful' };
+  if (verdict === 'unattributed') {
+    const isReleased = kindOf(resource).data && choices.storage === 'release';
+    const accepted =
+      keptBecause(resource, input) ?? (isReleased ? "it may be the cluster's data, which stays" : undefined);
+    return { ...stays, reason: accepted ?? reason, unfinished: !accepted };
+  }
   const marked = verdict === 'marked';
   const claim: Claim = { resource, part, reason, whole, action: 'delete', stamp, tiedBy, creator, marked };
-  const { leftTo, mayStay, handsOff, unguarded, after } = finding;
+  const { leftTo, mayStay, handsOff, unguarded, after, spared, blocked } = finding;
+  if (finding.leftToBuilder) claim.leftToBuilder = finding.leftToBuilder;
   if (after) claim.after = after;
+  if (blocked) claim.blocked = blocked;
   const via = whole && keyOf(whole);
   if (delegated) Object.assign(claim, { delegated, leftTo, mayStay, handsOff, unguarded, implicit: true, via });
+  if (spared) return { ...claim, spared };
   if (untag) return { ...claim, action: 'release', release: { tag: untag } };
-  if (!kindOf(resource).data || isRootDisk(finding) || choices.storage === 'destroy') return claim;
+  if (!(kindOf(resource).data || finding.isData) || isRootDisk(finding) || choices.storage === 'destroy') return claim;
   if (choices.storage === 'release') {
     const { releaseMetadata: metadata } = owner;
     return metadata && kindOf(resource).release
       ? { ...claim, action: 'release', release: { metadata } }
       : { ...stays, released: true, reason: `${reason}; it keeps that mark` };
   }
-  if (optional) return { ...stays, reason: `${reason}; data goes only with --destroy-storage` };
+  if (optional) return { ...stays, reason: `${reason}; it is data, which is deleted only with --destroy-storage` };
   const undecided = `${reason}, but neither --destroy-storage nor --release-storage was given`;
   return { ...stays, reason: undecided, unfinished: true, needsChoice: true };
 }
@@ -111,7 +131,7 @@ interface Taken extends Omit<Judgement, 'findings'> {
 export function takeClaims(input: ClaimInput): Taken {
   const { owner, inventory, projectId, earlier } = input;
   const mayClaim = (resource: Resource): boolean =>
-    resource.projectId === projectId && owner.kinds.includes(resource.kind);
+    isInProject(resource, projectId) && owner.kinds.includes(resource.kind);
   const candidates = [...inventory.everything()].filter(mayClaim);
   const judgement = owner.judge(candidates, inventory, (resource) => earlier.get(keyOf(resource)));
   const findings = judgement.findings.filter(({ resource }) => mayClaim(resource));
@@ -137,7 +157,7 @@ export function takeClaims(input: ClaimInput): Taken {
     const { resource, marked, byStamp, whole, delegated } = claim;
     const kind = kindOf(resource);
     const never = kind.never?.(resource);
-    const byMark = (marked || byStamp) && !whole && !delegated;
+    const byMark = (marked || byStamp) && !whole && !delegated && !owner.ownsCopies;
     const reason = never ?? (byMark ? kind.marksAreCopied?.(resource, view) : undefined);
     // The stamp may just as well be its own, if it was a server's root volume.
     const doubt = byStamp && !never ? `, or was stamped itself. Delete it by hand, or take ${STAMP} off it` : '';
@@ -147,7 +167,7 @@ export function takeClaims(input: ClaimInput): Taken {
 
   function follow({ resource: from, part, tentative, delegated, whole, mayStay, after }: Claim): Claim[] {
     return (kindOf(from).links?.(from, view) ?? []).flatMap(({ to: resource, ...link }) => {
-      if (resource.projectId !== projectId) return [];
+      if (resource.projectId !== from.projectId) return [];
       // This would be deleted first, and then the other might stay after all.
       if (mayStay && link.action === 'delete' && !link.implicit && !link.stamp) return [];
       append(linkedFrom, keyOf(resource), keyOf(from));

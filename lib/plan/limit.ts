@@ -11,7 +11,7 @@ export function limitTo(allowed: ReadonlyMap<string, Action> | undefined, claims
 
   for (const [key, claim] of claims) {
     if (claim.action === 'keep' || allowed.get(key) === claim.action) continue;
-    leave(claim, `--plan does not say to ${claim.action} it`);
+    leave(claim, `--plan does not say to ${claim.action} it. To include it, save a new plan`);
     for (let taken = claim; taken.implicit && claims.has(taken.via ?? '');) {
       taken = claims.get(taken.via!)!;
       leave(taken, `removing it would ${claim.action} ${describe(claim.resource)}, which --plan does not list`);

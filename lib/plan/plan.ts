@@ -36,7 +36,7 @@ export interface PlanInput extends ClaimInput, StandingInput {
 /** Inventory and owner to: free now, waiting on what, kept. The dry run, the run and its explanation all read this. */
 export function makePlan(input: PlanInput): Plan {
   const taken = takeClaims(input);
-  const claims = limitTo(input.choices.allowed, spare(taken.claims, viewOf(input, taken.claims)));
+  const claims = limitTo(input.choices.allowed, spare(taken.claims, viewOf(input, taken.claims), input.owner));
   const view = viewOf(input, claims);
   // A sweep spares things only for now, so their stamps stay.
   for (const key of input.choices.olderThanMs === undefined ? taken.stamped : []) {

@@ -3,9 +3,10 @@ import type { View } from '../kinds/kind.js';
 import { describe, keyOf, type Resource } from '../kinds/resources.js';
 import { keptBecause } from '../kinds/stamps.js';
 import { kept, type Claims } from './claims.js';
+import type { Owner } from './owner.js';
 
 /** For each resource, those that must stay if it does. Foreign holders count too: a kept server needs its groups. */
-function needsOf(claims: Claims, view: View): Map<Resource, Resource[]> {
+function needsOf(claims: Claims, view: View, owner: Owner): Map<Resource, Resource[]> {
   const needs = new Map<Resource, Resource[]>();
   const visit = (resource: Resource): Resource[] => {
     if (needs.has(resource)) return needs.get(resource)!;
@@ -15,6 +16,7 @@ function needsOf(claims: Claims, view: View): Map<Resource, Resource[]> {
     const users = [
       ...view.holdsOn(resource).map(({ by }) => by),
       ...(kindOf(resource).neededBy?.(resource, view) ?? []),
+      ...(owner.neededBy?.(resource, view.inventory) ?? []),
     ];
     for (const user of via ? [via, ...users] : users) visit(user).push(resource);
     return needed;
@@ -24,11 +26,11 @@ function needsOf(claims: Claims, view: View): Map<Resource, Resource[]> {
 }
 
 /** The claims, with those turned to "keep" that the user wants kept or that a kept resource needs. */
-export function spare(claims: Claims, view: View): Claims {
-  const needs = needsOf(claims, view);
+export function spare(claims: Claims, view: View, owner: Owner): Claims {
+  const needs = needsOf(claims, view, owner);
   const spared = new Map<Resource, { reason: string; root: Resource }>();
   for (const resource of needs.keys()) {
-    const reason = keptBecause(resource, view);
+    const reason = claims.get(keyOf(resource))?.spared ?? keptBecause(resource, view);
     // Unbinding keeps an address already.
     if (reason && view.actionOn(resource) !== 'unbind') spared.set(resource, { reason, root: resource });
   }

@@ -1,7 +1,7 @@
 import { kindNamed, kindOf, rankOf } from '../kinds/index.js';
 import type { ListFailure } from '../kinds/inventory.js';
 import type { Hold, Stamp, Step, View, Write } from '../kinds/kind.js';
-import { describe, keyOf, labelOf, type Resource } from '../kinds/resources.js';
+import { describe, keyOf, labelOf, pluralOf, type Resource } from '../kinds/resources.js';
 import { DATA_STAMP, STAMP_KEYS, valuesOf } from '../kinds/stamps.js';
 import { append } from '../maps.js';
 import type { Judgement, Owner } from './owner.js';
@@ -11,7 +11,7 @@ import type { Claim, Claims } from './claims.js';
 const impossibleStamp =
   ({ kind }: Resource): Write =>
   () =>
-    Promise.reject(new Error(`a ${labelOf(kind)} has no tags or metadata that we can write`));
+    Promise.reject(new Error(`a ${labelOf(kind)} has no tags or metadata that unmoor can write`));
 
 /** The writes that give a claim the stamp that it should have, or take off one that it should not. */
 export function stampSteps({ resource, part, stamp, needsUnstamp, marked }: Claim, owner: Owner): Step[] {
@@ -53,7 +53,7 @@ export function linksToUnlisted(untied: Judgement['untied'] = [], view: View): M
     const links = tiedBy.filter((one) => !kindOf(one).underWay?.(one));
     if (links.some((one) => (view.actionOn(one) ?? 'keep') === 'keep')) continue;
     const { reason, transient } = listFailures.get(kind)!;
-    const why = `${because} ${labelOf(kind)}s, which cannot be listed (${reason}); to go on without those, give --skip-service ${kindNamed(kind).service}`;
+    const why = `${because} ${pluralOf(kind)}, which cannot be listed (${reason}); to go on without those, give --skip-service ${kindNamed(kind).service}`;
     for (const link of lastToGo(links)) kept.set(keyOf(link), { reason: why, transient });
   }
   return kept;

@@ -1,7 +1,7 @@
 import { kindNamed, kindOf, readsOf } from '../kinds/index.js';
 import type { Inventory, ListFailure } from '../kinds/inventory.js';
 import type { Hold, Obstacle, Step, View } from '../kinds/kind.js';
-import { keyOf, labelOf, type KindName, type Resource } from '../kinds/resources.js';
+import { keyOf, labelOf, pluralOf, type KindName, type Resource } from '../kinds/resources.js';
 import { memoised } from '../maps.js';
 import type { Claim, Claims } from './claims.js';
 import type { Owner } from './owner.js';
@@ -32,16 +32,18 @@ interface Stamping {
 }
 
 /** The kinds without whose listing nothing is written for a resource. */
-function neededKinds(resource: Resource, view: View): KindName[] {
+export function neededKinds(resource: Resource, view: View): KindName[] {
   const dispensable = kindOf(resource).canDoWithout?.(resource, view) ?? [];
-  return [resource.kind, ...readsOf(resource.kind).filter((name) => !dispensable.includes(name))];
+  const isWaived = (name: KindName): boolean =>
+    !!kindNamed(name).mayHold && !!view.inventory.listFailures.get(name)?.accepted;
+  return [resource.kind, ...readsOf(resource.kind).filter((name) => !dispensable.includes(name) && !isWaived(name))];
 }
 
 function uncertainStanding(kinds: KindName[], inventory: Inventory): Standing | undefined {
   for (const kind of kinds) {
     const failure = inventory.listFailures.get(kind);
     if (!failure) continue;
-    const why = `${labelOf(kind)}s cannot be listed: ${failure.reason}`;
+    const why = `${pluralOf(kind)} cannot be listed: ${failure.reason}`;
     return failure.transient ? { is: 'uncertain', why } : { is: 'left', why };
   }
   return undefined;
@@ -76,7 +78,7 @@ export function standings(
     if (doubt) return { is: 'uncertain', why: doubt };
     if (claim.action === 'release' && !kind.release)
       return { is: 'left', why: `unmoor cannot release a ${labelOf(resource.kind)}` };
-    const obstacle = kind.obstacle?.(resource, view);
+    const obstacle = claim.blocked ?? kind.obstacle?.(resource, view);
     const refused = refusedFor(resource);
     return obstacle ? { is: 'left', ...obstacle } : refused ? { is: 'left', why: refused } : undefined;
   }
@@ -123,7 +125,7 @@ export function standings(
       clearing && whole && prepared.has(keyOf(resource)) && (clearing.length === 0 || holds.length > 0);
     if (onlyStamps) return { is: 'free', steps: [] };
     // What holds it holds its whole too, and is shown there.
-    if (clearing?.length === 0 && whole) return { is: 'held', holds: [{ by: whole.resource, how: 'goes with' }] };
+    if (clearing?.length === 0 && whole) return { is: 'held', holds: [{ by: whole.resource, how: 'deleted with' }] };
     if (holds.length > 0) return { is: 'held', holds };
     // What is ours only through another resource is not touched while that one has to stay.
     for (let via = claims.get(claim.via ?? ''); via; via = claims.get(via.via ?? '')) {
@@ -131,7 +133,8 @@ export function standings(
     }
     if (clearing?.length) return { is: 'free', steps: clearing };
     if (claim.delegated && !whole)
-      return { is: 'going', why: `it is still listed, though its ${wholeOf(owner)} has gone` };
+      return { is: 'going', why: `it is still listed, though its ${wholeOf(owner)} no longer exists` };
+    if (claim.leftToBuilder) return { is: 'going', why: claim.leftToBuilder };
     if (claim.implicit) return { is: 'going', why: 'the cloud does this by itself' };
     const steps =
       claim.action === 'release' ? kind.release!(resource, claim.release!, view) : kind.remove(resource, view);

@@ -6,7 +6,7 @@ type Held = ResourceName & Pick<ReportedResource, 'holders'>;
 /** Enough to tell resources apart that are held in different ways. */
 const STRANGERS_KNOWN = 3;
 
-const reportKey = ({ kind, id }: ResourceName): string => `${kind}/${id}`;
+export const reportKey = ({ kind, id }: ResourceName): string => `${kind}/${id}`;
 
 /** Follows a report's holders from entry to entry. A report whose trees are all whole reads the same. */
 export class Chains<Entry extends Held = ReportedResource> {

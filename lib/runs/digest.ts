@@ -10,13 +10,14 @@ export class Digest {
   private readonly always: Numbered[] = [];
   private changes: (Numbered & { major: boolean })[] = [];
   private readonly latest = new Map<string, Numbered & { value: StateValue }>();
-  private report: Numbered[] = [];
+  /** The latest of each type of event that replaces the one before. */
+  private readonly newest = new Map<string, Numbered>();
 
   constructor(private readonly mostChanges = MOST_CHANGES) {}
 
   add(event: FeedEvent): void {
     const numbered = { order: this.count++, event };
-    if (event.type === 'report') this.report = [numbered];
+    if (event.type === 'report' || event.type === 'unanswered') this.newest.set(event.type, numbered);
     else if (event.type !== 'snapshot') this.always.push(numbered);
     else {
       const { actor, value } = event;
@@ -29,7 +30,7 @@ export class Digest {
   }
 
   events(): FeedEvent[] {
-    const all = [...this.always, ...this.changes, ...this.latest.values(), ...this.report];
+    const all = [...this.always, ...this.changes, ...this.latest.values(), ...this.newest.values()];
     return [...new Map(all.sort((a, b) => a.order - b.order).map(({ order, event }) => [order, event])).values()];
   }
 

@@ -15,6 +15,8 @@ export interface ShownContext {
   /** How long that wait lasts, or 0 if it lasts until another chart moves. */
   delayMs: number;
   idleMs: number;
+  /** What kind of thing it waits for. */
+  cause?: RoundResult['cause'];
   lastError: string | null;
 }
 
@@ -28,6 +30,11 @@ export const statePath = (value: StateValue): string[] =>
 export const isReasonFor = ([awaited]: string[] = [], [reason]: string[] = []): boolean =>
   !!reason && !!awaited?.endsWith(reason);
 
+export interface Unanswered {
+  service: string;
+  since: number;
+}
+
 /** What a run tells those who watch it, and one line of its record. `at` is milliseconds since 1970. */
 export type RunEvent = { at: number } & (
   | { type: 'start'; report: Report }
@@ -36,8 +43,15 @@ export type RunEvent = { at: number } & (
   | { type: 'snapshot'; actor: string; event: string; value: StateValue; status: string; context: ShownContext }
   /** The report so far, with the outcome `interrupted`. */
   | { type: 'report'; report: Report }
+  /** The services that are slow to answer, each time that changes. */
+  | { type: 'unanswered'; services: Unanswered[] }
   | { type: 'end'; report: Report }
 );
 
-/** What a viewer gets: each definition with its layout, and `lost` if the run's process is gone and left no `end`. */
-export type FeedEvent = (RunEvent & { layout?: unknown }) | { type: 'lost'; at: number };
+/** What a viewer gets: each definition with its layout, and the start with the id of the record. */
+export type FeedEvent =
+  | (RunEvent & { layout?: unknown; runId?: string | undefined })
+  /** A plan that is not being carried out, or not yet. */
+  | { type: 'plan'; at: number; report: Report }
+  /** The run's process is gone, and left no `end`. */
+  | { type: 'lost'; at: number };

@@ -44,7 +44,7 @@ export async function* followRun(path: string, signal: AbortSignal, pollMs = POL
   }
 
   function isNew(event: RunEvent): boolean {
-    if (event.type === 'snapshot' || event.type === 'report') return event.at >= seenUntil;
+    if (['snapshot', 'report', 'unanswered'].includes(event.type)) return event.at >= seenUntil;
     const key = event.type === 'actor' ? `actor ${event.actor}` : event.type;
     return !seenOnce.has(key) && Boolean(seenOnce.add(key));
   }
@@ -56,7 +56,7 @@ export async function* followRun(path: string, signal: AbortSignal, pollMs = POL
     const events = [...(await readMore()), ...(lives ? [] : cursor.parser.finish())];
     for (const event of events.filter(isNew)) {
       lastAt = event.at;
-      yield event;
+      yield event.type === 'start' ? { ...event, runId: cursor.parser.header!.id } : event;
       if (event.type === 'end') return;
     }
     if (!lives) {

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { ReportedHolder } from '../engine/report.js';
 import { UserError } from '../errors.js';
 import { parseJson } from '../files/index.js';
 import type { RunEvent } from './events.js';
@@ -10,8 +11,10 @@ const MAX_LINES = 1_000_000;
 
 const strings = v.array(v.string());
 const named = { kind: v.string(), id: v.string(), name: v.string() };
-const holder: v.GenericSchema = v.object({
+export const holder: v.GenericSchema<unknown, ReportedHolder> = v.object({
   ...named,
+  how: v.optional(v.string(), 'held by'),
+  ours: v.optional(v.boolean(), false),
   belongsTo: v.optional(v.object(named)),
   holders: v.array(v.lazy(() => holder)),
 });
@@ -19,7 +22,14 @@ const report = v.object({
   outcome: v.string(),
   states: strings,
   resources: v.array(
-    v.object({ ...named, action: v.string(), result: v.string(), holders: v.array(holder), freeWith: strings }),
+    v.object({
+      ...named,
+      action: v.string(),
+      result: v.string(),
+      holders: v.array(holder),
+      freeWith: strings,
+      cautions: v.optional(strings),
+    }),
   ),
   unchecked: v.array(v.object({ service: v.string() })),
   refusals: strings,
@@ -56,6 +66,7 @@ const EVENTS: Record<RunEvent['type'], v.GenericSchema> = {
     }),
   }),
   report: v.object({ report }),
+  unanswered: v.object({ services: v.array(v.object({ service: v.string(), since: v.number() })) }),
   end: v.object({ report }),
 };
 

@@ -1,18 +1,21 @@
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { messageOf, UserError } from '../errors.js';
-import { readLimited } from '../files/index.js';
+import { decodeText, parseJson, readLimited } from '../files/index.js';
 import { recordPath, runIds, runsDirectory } from './directory.js';
-import type { RunEvent } from './events.js';
+import type { FeedEvent } from './events.js';
 import { LARGEST_RECORD_MIB, RecordParser } from './format.js';
-import { writerLives } from './header.js';
+import { FORMAT, writerLives } from './header.js';
+import { isSavedPlan, planToShow } from './saved-plan.js';
 
 const SHOWN_IDS = 5;
+const HEADER_BYTES = 64;
 
 export interface Run {
   id: string;
   path: string;
-  events: RunEvent[];
+  /** A saved plan has only the event `plan`. */
+  events: FeedEvent[];
   running: boolean;
 }
 
@@ -22,11 +25,35 @@ function unreadable(error: unknown): never {
   throw new UserError(`The record cannot be read: ${messageOf(error)}.`);
 }
 
+export const idsIn = (directory: string): Promise<string[]> => runIds(directory).catch(unreadable);
+
+function planIn(path: string, bytes: Buffer): Run | undefined {
+  if (bytes.subarray(0, HEADER_BYTES).includes(`"${FORMAT}"`)) return undefined;
+  let json: unknown;
+  try {
+    json = parseJson(decodeText(path, bytes), Error);
+  } catch (error) {
+    if (path.endsWith('.json')) throw new UserError(`The plan ${path} cannot be shown: ${messageOf(error)}.`);
+    // The parser of records says what is wrong with it.
+    return undefined;
+  }
+  if (!isSavedPlan(json)) return undefined;
+  return {
+    id: basename(path),
+    path,
+    events: [{ type: 'plan', at: Date.now(), report: planToShow(path, json) }],
+    running: false,
+  };
+}
+
 /** Gives nothing for a record that was cut off before its first event. */
-async function readRecord(path: string): Promise<Run | undefined> {
+export async function readRecord(path: string): Promise<Run | undefined> {
+  const bytes = await readLimited(path, path, LARGEST_RECORD_MIB);
+  const plan = planIn(path, bytes);
+  if (plan) return plan;
   const parser = new RecordParser(path);
   // Not as strict text, since a killed run may have left half a character.
-  const text = (await readLimited(path, path, LARGEST_RECORD_MIB)).toString();
+  const text = bytes.toString();
   const events = [...parser.push(text), ...parser.finish()];
   const last = events.at(-1);
   if (!parser.header || !last) return undefined;
@@ -36,7 +63,7 @@ async function readRecord(path: string): Promise<Run | undefined> {
 
 async function pathOf(directory: string, name: string): Promise<string> {
   const isPath = /[\\/]/.test(name);
-  const ids = isPath ? [] : await runIds(directory).catch(unreadable);
+  const ids = isPath ? [] : await idsIn(directory);
   const matches = ids.filter((id) => name !== '' && `${id}.jsonl`.startsWith(name));
   if (matches.length === 1) return recordPath(directory, matches[0]!);
   if (isPath || (await stat(name).catch(() => undefined))?.isFile()) return resolve(name);
@@ -46,7 +73,7 @@ async function pathOf(directory: string, name: string): Promise<string> {
   throw new UserError(`There is no run or file "${name}". ${known}`);
 }
 
-/** The latest run, or the one with this id, unique start of an id, or path. */
+/** The latest run, or the one with this id, unique start of an id, or path. A path may be of a saved plan. */
 export async function readRun(env: NodeJS.ProcessEnv, name?: string): Promise<Run> {
   const directory = runsDirectory(env);
   if (name !== undefined) {
@@ -55,9 +82,16 @@ export async function readRun(env: NodeJS.ProcessEnv, name?: string): Promise<Ru
     if (!run) throw new UserError(`${path} is empty, or was cut off before its first event.`);
     return run;
   }
-  for (const id of await runIds(directory).catch(unreadable)) {
+  for (const id of await idsIn(directory)) {
     const run = await readRecord(recordPath(directory, id));
     if (run) return run;
   }
   throw new UserError(`No run is recorded in ${directory}. Every teardown leaves one; try: unmoor demo --stuck`);
+}
+
+/** The events as a viewer gets them. */
+export function feedOf({ id, events, running }: Run): FeedEvent[] {
+  const { type, at } = events.at(-1)!;
+  const named = events.map((event) => (event.type === 'start' ? { ...event, runId: id } : event));
+  return running || type === 'end' || type === 'plan' ? named : [...named, { type: 'lost', at }];
 }

@@ -1,6 +1,7 @@
 // What a run's events add up to, for the terminal and the inspector's page alike.
 import type { Report } from '../engine/report.js';
-import { statePath, type FeedEvent, type ShownContext } from './events.js';
+import { statePath, type FeedEvent, type ShownContext, type Unanswered } from './events.js';
+import { withFields } from './older-reports.js';
 
 /** A stay in one innermost state. It lasts until the next begins. */
 export interface Stay {
@@ -14,14 +15,21 @@ export interface Stay {
 export type Actor = Extract<FeedEvent, { type: 'actor' }> & {
   stays: Stay[];
   context?: ShownContext;
+  /** When it last saw progress. */
+  movedAt: number;
   /** When it reached a final state. One that is stopped with its parent never does. */
   endedAt?: number;
 };
 
 export interface Run {
+  id?: string | undefined;
   report: Report;
-  /** `lost` has died without an end, and `recorded` was exported before it had one. */
-  status: 'running' | 'ended' | 'lost' | 'recorded';
+  /**
+   * `lost` has died without an end, and `recorded` was exported before it had one. `cut-off` is out of the viewer's
+   * reach, and may be alive or not.
+   */
+  status: 'planned' | 'running' | 'ended' | 'lost' | 'recorded' | 'cut-off';
+  unanswered: Unanswered[];
   startedAt: number;
   heardAt: number;
   /** By id. The root is the first. */
@@ -30,12 +38,23 @@ export interface Run {
 
 export function follow(run: Run | undefined, event: FeedEvent): Run | undefined {
   const { type, at } = event;
-  if (type === 'start')
-    return { report: event.report, status: 'running', startedAt: at, heardAt: at, actors: new Map() };
+  if (type === 'start' || type === 'plan') {
+    const start =
+      type === 'start' ? ({ id: event.runId, status: 'running' } as const) : ({ status: 'planned' } as const);
+    return {
+      ...start,
+      report: withFields(event.report),
+      unanswered: [],
+      startedAt: at,
+      heardAt: at,
+      actors: new Map(),
+    };
+  }
   if (!run) return run;
-  if (type === 'actor') run.actors.set(event.actor, { ...event, stays: [] });
+  if (type === 'actor') run.actors.set(event.actor, { ...event, stays: [], movedAt: at });
   else if (type === 'snapshot') move(run.actors.get(event.actor), event);
-  else if (type === 'report' || type === 'end') run.report = event.report;
+  else if (type === 'report' || type === 'end') run.report = withFields(event.report);
+  else if (type === 'unanswered') run.unanswered = event.services;
   else return type === 'lost' && run.status === 'running' ? { ...run, status: 'lost' } : run;
   if (type === 'end') run.status = 'ended';
   run.heardAt = Math.max(run.heardAt, at);
@@ -50,7 +69,10 @@ function move(
   const path = statePath(value);
   const isWait = context.waiting ?? path.at(-1)?.startsWith('backoff') ?? false;
   // An event that leaves the chart where it was does not restart its timer.
-  if (path.join() !== activePath(actor).join()) actor.stays.push({ path, at, isWait, reason: context.awaiting[0] });
+  const isNew = path.join() !== activePath(actor).join();
+  if (isNew) actor.stays.push({ path, at, isWait, reason: context.awaiting[0] });
+  // The context keeps the idle time of the latest round, however long ago that ended.
+  if ((isNew && isWait) || context.idleMs !== actor.context?.idleMs) actor.movedAt = at - (context.idleMs ?? 0);
   actor.context = context;
   if (status === 'done') actor.endedAt ??= at;
 }

@@ -1,5 +1,15 @@
 export type ServiceName =
-  'identity' | 'compute' | 'network' | 'volume' | 'image' | 'load-balancer' | 'object-store' | 'sharev2';
+  | 'identity'
+  | 'compute'
+  | 'network'
+  | 'volume'
+  | 'image'
+  | 'load-balancer'
+  | 'object-store'
+  | 'sharev2'
+  | 'dns'
+  | 'container-infra'
+  | 'key-manager';
 
 export interface TenantOptions {
   /** The `OS_*` variables of a password login. */

@@ -51,7 +51,8 @@ export class TenantView extends TenantSession {
     if (kind === 'server-group') return this.#pages(kind, path);
     if (service === 'volume') return this.#pages(kind, `${path}/detail`);
     const items = await this.#pages(kind, `${path}?project_id=${this.projectId}`);
-    return items.filter((item) => item.project_id === this.projectId);
+    // OVN gives each network a metadata port, which comes and goes with it.
+    return items.filter((item) => item.project_id === this.projectId && item.device_owner !== 'network:distributed');
   }
 
   /** The sorted ids of all that the project holds, by kind. */

@@ -1,20 +1,30 @@
 import assert from 'node:assert/strict';
+import { setTimeout as pause } from 'node:timers/promises';
 import { completeStack, hot, NETWORK, ref, server } from '../owners/heat/differential/heat.js';
 import { labTenant } from '../support/lab-tenant.js';
 import { addModel, MODEL } from '../support/scene.js';
 import { allIn, kuryrStack } from '../support/stack-scene.js';
-import { alternate, JUJU, MAIN, measure, RUNS } from './measure.js';
+import { alternate, capture, JUJU, MAIN, RUNS } from './measure.js';
 
 const unmoor = (...args: string[]) => ['node', MAIN, ...args, '--yes', '--debug'];
 
-/** Builds a scene in a fresh project, and counts what a command leaves of it. */
+/**
+ * Builds a scene in a fresh project, and times a command until the project is clean. Only a command that returns
+ * before that pays for our looking, and it is charged up to the last look that still found something.
+ */
 const contender = (build, argv: string[]) => async () => {
   const project = await labTenant();
   await build(project);
-  const figures = await measure(argv, project.env);
-  const left = (await allIn(project.tenant)).length;
-  if (argv.includes(MAIN)) assert.equal(left, 0);
-  return { ...figures, left };
+  const { figures, endedAt } = await capture(argv, project.env);
+  const leftOnReturn = (await allIn(project.tenant)).length;
+  if (argv.includes(MAIN)) assert.equal(leftOnReturn, 0);
+  let dirtyAt = endedAt;
+  for (let at = performance.now(); (await project.tenant.list('server')).length > 0; at = performance.now()) {
+    dirtyAt = at;
+    await pause(250);
+  }
+  const leftForGood = (await allIn(project.tenant)).length;
+  return { ...figures, seconds: figures.seconds + (dirtyAt - endedAt) / 1000, leftOnReturn, leftForGood };
 };
 
 /** On a neighbour's network, or `project cleanup` would have that to delete as well. */

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createSandbox } from '../../lib/sandbox/index.js';
+import { adoptedCluster } from '../owners/heat/world.js';
 import { addJumpHost, clusterOf, nestedStacks } from '../support/large-stacks.js';
 import { isWrite } from '../support/requests.js';
 import { sandboxTenant } from '../support/sandbox-tenant.js';
@@ -47,6 +48,13 @@ async function tenfold(build, small: number, noun: string, use: (scene) => Promi
 
 export const stackNodes = () => tenfold(clusterOf, 10, 'nodes');
 export const stackNested = () => tenfold(nestedStacks, 100, 'nested stacks');
+
+async function withNamespaces(tenant, count: number) {
+  const stack = await adoptedCluster(tenant, { name: 'large' });
+  for (let at = 0; at < count; at++) await stack.addNamespace(`n${at}`);
+}
+
+export const stackNamespaces = () => tenfold(withNamespaces, 300, 'Kuryr networks');
 
 /** The plan while a jump host holds the stack, the run that is stuck on it, and the run that follows that plan. */
 async function heldByJumpHost({ tenant, env, stack }) {

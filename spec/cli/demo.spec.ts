@@ -12,6 +12,6 @@ test('the stuck demo names the foreign holder', async (t) => {
   t.is(exitCode, 3);
   t.regex(
     stdout,
-    /Stuck in deleting-secgroups[^]*server "bastion"[^]*To free it: {2}openstack server remove security group/,
+    /Stuck in deleting-secgroups[^]*server "bastion"[^]*To free it:\n +openstack server remove security group/,
   );
 });

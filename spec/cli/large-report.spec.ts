@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import test from 'ava';
-import { leftoverLines } from '../../cli/output/leftovers.js';
 import { planLines } from '../../cli/output/plan.js';
+import { resultLines } from '../../cli/output/report.js';
 import { Chains } from '../../lib/runs/chains.js';
 import { addJumpHost, clusterOf, nestedStacks } from '../support/large-stacks.js';
-import { entryFor } from '../support/scene.js';
+import { advised, entryFor } from '../support/scene.js';
 import { allIn } from '../support/stack-scene.js';
 import { stackWorld } from '../owners/heat/world.js';
 
@@ -31,7 +31,7 @@ for (const [noun, build] of Object.entries({ nodes: cluster, 'nested stacks': ne
       const { env, plan } = await held(world, build, members);
       const stuck = await world.destroy('large', { env });
       t.is(stuck.outcome, 'stuck');
-      sizes.push([plan, stuck, planLines(plan)].map(sizeOf));
+      sizes.push([plan, stuck, planLines(plan, true)].map(sizeOf));
     }
     sizes[0].forEach((small, at) => t.true(sizes[1][at] <= 12 * small, `${small} grew to ${sizes[1][at]}`));
   });
@@ -40,7 +40,7 @@ for (const [noun, build] of Object.entries({ nodes: cluster, 'nested stacks': ne
 test.serial('each member leads to the jump host and its command, and the text gives them once', async (t) => {
   const { plan, jumpHost, tenant } = await held(await stackWorld(t), cluster, 4);
   const [port] = await tenant.portsOf(jumpHost);
-  const command = `openstack server remove port ${jumpHost} ${port}`;
+  const command = advised(`server remove port ${jumpHost} ${port}`);
   const blocked = plan.resources.filter(({ holders }) => holders.length > 0);
   const chains = new Chains(plan.resources);
   t.true(blocked.length > 4);
@@ -52,10 +52,12 @@ test.serial('each member leads to the jump host and its command, and the text gi
     blocked.filter(({ heldBy }) => heldBy.some(({ id }) => id === jumpHost)).map(({ kind }) => kind),
     ['stack'],
   );
-  const lines = leftoverLines(blocked, plan);
-  t.regex(lines.join('\n'), /^ {2}stack "large".*\n.*used by port.*\n.*server "jump".*not part of this stack\n/);
-  t.deepEqual([count(lines, 'server "jump"'), count(lines, command)], [1, 1]);
-  t.is(count(lines, 'stack "large"'), 2);
+  const lines = planLines(plan);
+  t.regex(
+    lines.join('\n'),
+    /\nStack "large" is held by server "jump", which is not part of this stack\.\n {2}stack "large".*\n.*used by port.*\n.*server "jump"/,
+  );
+  t.deepEqual([count(lines, 'is held by'), count(lines, command)], [1, 1]);
 });
 
 test.serial('a plan that was saved while the stack was held opens, and is carried out', async (t) => {
@@ -80,4 +82,20 @@ test.serial('a stack that a plan leaves is not given with all its holders under 
   const report = await world.destroy('large', { env, plan: path, dryRun: true });
   t.is(entryFor(report, stack.id).result, 'left');
   t.true(sizeOf(report) < 2 * sizeOf(plan));
+});
+
+test.serial('an interrupted run only counts what it has not come to', async (t) => {
+  const { plan } = await held(await stackWorld(t), cluster, 10);
+  const resources = plan.resources.map((one) => ({
+    ...one,
+    result: 'left',
+    cause: one.holders.length > 0 ? 'held' : 'unreached',
+  }));
+  const report = { ...plan, outcome: 'interrupted', states: ['reclaiming', 'interrupted'], resources };
+  t.true(resultLines(report).length <= 40, resultLines(report).join('\n'));
+  t.true(resultLines(report, { verbose: true }).length > resources.length);
+  t.regex(
+    resultLines(report).join('\n'),
+    /The run has not begun to delete .*50 ports[^]*To go on from here, run the same command again/,
+  );
 });

@@ -11,7 +11,7 @@ import { follow } from '../../lib/runs/replay.js';
 
 const ID = '4891a0d1-4fdc-4371-b833-d8dc1c938aad';
 const heldBy = (name) => `security group "juju-${ID}-${ID}" (${ID}): held by server "${name}" (${ID})`;
-const resource = (kind, result, action = 'delete') => ({ kind, result, action, part: 'm0' });
+const resource = (kind, result, action = 'delete') => ({ kind, result, action, part: 'm0', holders: [] });
 const report = {
   ...emptyReport('interrupted'),
   target: { type: 'model', id: ID, name: 'web' },
@@ -70,6 +70,23 @@ test('the retry counts down beside the last error, and a repeated snapshot does 
   t.regex(text, /web · 2s\n/);
   t.regex(text, /Retry +in 1\.5s · attempt 2/);
   t.regex(text, new RegExp(`Error +409 \\(req-${ID}\\)`));
+});
+
+test('a deletion that is under way is no retry, until it has shown nothing new for a minute', (t) => {
+  const deleting = {
+    ...backoff({ cause: 'deleting', attempt: 3, idleMs: 9000, awaiting: ['server s: Nova is deleting it'] }),
+    value: { 'deleting-networks': 'backoff-deleting' },
+  };
+  const healthy = drawn([deleting], { now: 1000 }).join('\n');
+  t.regex(healthy, /Waiting +server s: Nova is deleting it\n +Check +in 3\.0s$/);
+  t.regex(drawn([deleting], { now: 55_000 }).at(-1), /Retry +now · attempt 3 · no progress for 1m4s/);
+});
+
+test('a line that is too long ends between two words', (t) => {
+  const lastError = `compute answered 500: ${'unexpected trouble '.repeat(30)}`;
+  const rows = drawn([backoff({ lastError })], { columns: 79 }).filter((line) => /unexpected|trouble/.test(line));
+  t.true(rows.length > 1);
+  for (const row of rows) t.regex(row, / (unexpected|trouble)…?$/);
 });
 
 test('the name of the holder survives a narrow window', (t) => {

@@ -43,7 +43,7 @@ test('no input, or an empty line, is no answer to a name that ends in a separato
   t.deepEqual(writes(), []);
 });
 
-test.serial('a plan of 70,000 resources is shown', async (t) => {
+test.serial('with --verbose, a plan of 70,000 resources is shown whole', async (t) => {
   const resources = Array.from({ length: 70_000 }, (_, id) =>
     resource(`${id}`, { result: 'planned', reason: `evidence ${id}` }),
   );
@@ -52,7 +52,7 @@ test.serial('a plan of 70,000 resources is shown', async (t) => {
   const write = process.stderr.write;
   process.stderr.write = (text) => !!(said += text);
   t.teardown(() => (process.stderr.write = write));
-  await atTerminal({ env: {} }, { yes: true, quiet: true, format: 'text' }, async ({ confirm }) => {
+  await atTerminal({ env: {} }, { yes: true, quiet: true, verbose: true, format: 'text' }, async ({ confirm }) => {
     t.true(await confirm(plan));
     return emptyReport('failed', 'that is all');
   });

@@ -8,6 +8,7 @@ import { stampsOn } from '../../lib/kinds/stamps.js';
 import { clusterChart } from '../../statecharts/cluster.js';
 import { COMMANDS } from '../properties/worlds.js';
 import { answer, inProcess } from '../support/in-process.js';
+import { addExtras, extrasOf, make } from '../support/project-scene.js';
 import { isWrite } from '../support/requests.js';
 import { createStack } from '../support/stack-scene.js';
 
@@ -31,7 +32,9 @@ async function furnish(tenant) {
   const { group } = await COMMANDS['destroy-cluster'].own(tenant, { machines: [{ rootVolume: true }], trunk: true });
   await tenant.rule(await tenant.group(), group);
   await tenant.server({ serverGroup: (await tenant.list('server-group'))[0].id });
-  await tenant.must('sharev2', 'POST', '/shares', { share: { name: 'files', metadata: {} } });
+  await addExtras(tenant);
+  await extrasOf(tenant).transfer(await tenant.volume());
+  await make(tenant, 'qos-policy', { name: 'slow' });
   await tenant.update('router', await tenant.homeRouter(), {
     routes: [{ destination: '192.0.2.0/24', nexthop: '10.1.0.9' }],
   });
@@ -154,9 +157,13 @@ test.serial(
 
 test.serial('an owner that names one kind sees the same holders as one that lists them all', async (t) => {
   const world = await sampleProject(t);
+  // Only a run that lists secrets shows the key that goes with a volume.
   const standings = ({ entries }) =>
-    [...entries.values()].map(({ key, standing }) => [key, standing.is, standing.holds?.map(({ by }) => keyOf(by))]);
-  for (const name of KIND_NAMES) {
+    [...entries.values()]
+      .filter(({ via, resource }) => !via || resource.kind !== 'secret')
+      .map(({ key, standing }) => [key, standing.is, standing.holds?.map(({ by }) => keyOf(by))]);
+  // A PTR record holds its floating IP only for an owner that unsets it.
+  for (const name of KIND_NAMES.filter((one) => one !== 'floating-ip')) {
     const ofKind = ({ kind }) => kind === name && {};
     const [narrow, wide] = [await world.planOf(greedy([name], ofKind)), await world.planOf(greedy(KIND_NAMES, ofKind))];
     t.deepEqual(standings(narrow), standings(wide), name);
@@ -205,7 +212,10 @@ for (const name of KIND_NAMES) {
     const link = await world.tenant.port({ name: 'the link' });
     const finding = (resource) => (resource.id === link ? {} : only(item, { stamp: true })(resource));
     world.sandbox.intercept((request) => {
-      const removes = request.method === 'DELETE' || /remove_/.test(request.path) || request.query.has('bulk-delete');
+      const removes =
+        ['DELETE', 'PATCH'].includes(request.method) ||
+        /remove_|^\/groups\//.test(request.path) ||
+        request.query.has('bulk-delete');
       return isWrite(request) && removes && !request.path.includes(link) ? answer(403) : undefined;
     });
     t.is((await world.run(greedy([name, 'port'], finding))).outcome, 'stuck');

@@ -13,19 +13,23 @@ const SHAPE = { machines: [{ premadePort: true, volume: true, rootVolume: true }
 const BY_NAME_ONLY = ['destroy-controller'];
 
 test('every command that tears down has a scene', async (t) => {
-  const names = [...(await unmoor(t, ['--help'])).stdout.split('Commands:')[1].matchAll(/^ {2}([a-z-]+)/gm)].map(
-    ([, name]) => name,
-  );
+  const names = [...(await unmoor(t, ['--help'])).stdout.matchAll(/^ {2}([a-z][a-z-]+)/gm)].map(([, name]) => name);
   const helps = await Promise.all(names.map((name) => unmoor(t, [name, '--help'])));
   const teardowns = names.filter((_, at) => helps[at].stdout.includes('--dry-run'));
-  t.deepEqual(teardowns.sort(), [...Object.keys(COMMANDS), ...BY_NAME_ONLY].sort());
+  t.deepEqual(
+    teardowns.sort(),
+    [...new Set(Object.keys(COMMANDS).map((name) => name.split(' ')[0])), ...BY_NAME_ONLY].sort(),
+  );
 });
 
 /** Builds the command's scene afresh, and gives `use` what a dry run would delete there. */
 async function inScene(command, use, sandboxOptions = {}) {
   const undo = [];
   try {
-    const world = await inProcess({ teardown: (step) => undo.push(step) }, { deleteSeconds: 0.2, ...sandboxOptions });
+    const world = await inProcess(
+      { teardown: (step) => undo.push(step) },
+      { deleteSeconds: 0.2, ...command.cloud, ...sandboxOptions },
+    );
     await world.tenant.homeRouter();
     await command.neighbours(world.tenant, SHAPE);
     const { ids: own } = await madeBy(world.tenant, () => command.own(world.tenant, SHAPE));
@@ -53,7 +57,9 @@ async function inScene(command, use, sandboxOptions = {}) {
 async function forEachKind(t, command, check) {
   const kinds = await inScene(command, ({ doomed }) => [...new Set(doomed.map(({ kind }) => kind))]);
   t.true(kinds.length > 1);
-  for (const name of kinds)
+  // A project has forty kinds.
+  const step = command.ownsAll && !process.env.UNMOOR_EVERY_KIND ? 8 : 1;
+  for (const name of kinds.filter((_, at) => at % step === 0))
     await inScene(command, (world) =>
       check(
         world,

@@ -7,6 +7,7 @@ import { COMMANDS, tie } from '../properties/worlds.js';
 import { CLUSTER, clusterBuilder, csiMark, tagOf } from '../support/cluster-scene.js';
 import { fieldsIn, loginPage, withField } from '../support/damage.js';
 import { inProcess } from '../support/in-process.js';
+import { addExtras, extrasOf, listExtra, make } from '../support/project-scene.js';
 import { addModel, marks } from '../support/scene.js';
 import { adopted, adoptedCluster } from '../owners/heat/world.js';
 
@@ -41,7 +42,7 @@ async function heldScene(tenant) {
     for (const fields of [{ tags }, { protected: true }, { visibility: 'community' }]) await cluster.image(fields);
     await tenant.must('image', 'POST', `/v2/images/${await cluster.image()}/members`, { member: 'friend' });
     await tenant.must('sharev2', 'POST', '/shares', {
-      share: { metadata: { 'manila.csi.openstack.org/cluster': CLUSTER } },
+      share: { metadata: { 'manila.csi.openstack.org/cluster': CLUSTER }, is_public: true },
     });
     await tenant.server({ metadata: { openshiftClusterID: CLUSTER }, locked: true });
     await tenant.server({ metadata: { openshiftClusterID: CLUSTER, [KEEP]: '' } });
@@ -79,6 +80,28 @@ async function stackScene(tenant) {
   return { ours: ids, doomed: ids };
 }
 
+/** The kinds that only a project's teardown deletes, and some that one field saves from it. */
+async function projectScene(tenant) {
+  const add = extrasOf(tenant);
+  const { ids: doomed } = await madeBy(
+    tenant,
+    async () => (await addExtras(tenant), make(tenant, 'qos-policy', {}), {}),
+  );
+  const shared = await tenant.network();
+  await add.shareWith(shared.network, 'friend');
+  await add.share(shared, { is_public: true });
+  await add.transfer(await add.volumeWith({ volume_type: 'encrypted' }));
+  const { secret } = await add.secrets();
+  await tenant.must('key-manager', 'PUT', `/v1/secrets/${secret}/metadata`, { metadata: { [KEEP]: '' } });
+  await tenant.create('network', { shared: true });
+  await make(tenant, 'address-scope', { shared: true });
+  const home = [...Object.values(await tenant.homeNetwork()), await tenant.homeRouter()];
+  const others = [...(await tenant.list('port')), ...(await listExtra(tenant, 'secret-container'))].filter(
+    ({ device_owner: owner }) => owner !== 'manila:share',
+  );
+  return { ours: doomed, doomed: new Set([...doomed, ...home, ...others.map(({ id }) => id)]) };
+}
+
 const SCENES = {
   'a model': {
     command: 'destroy-model',
@@ -88,6 +111,7 @@ const SCENES = {
   'a cluster': { command: 'destroy-cluster', build: tiedScene('destroy-cluster', ['volume by hand']), outcome: 'done' },
   'a cluster that is all kept or held': { command: 'destroy-cluster', build: heldScene, outcome: 'stuck' },
   'a stack': { command: 'destroy-stack', build: stackScene, outcome: 'done' },
+  'a project': { command: 'empty-project', build: projectScene, outcome: 'done', isLong: true },
 };
 
 /** The run is an administrator's, on a cloud that also lists another project's copy of the same marks. */
@@ -144,6 +168,7 @@ async function damagesTo(method: string, response: Response) {
 }
 
 for (const [title, scene] of Object.entries(SCENES)) {
+  if (scene.isLong && !process.env.UNMOOR_EVERY_KIND) continue;
   test.serial(`no spoilt reply makes the teardown of ${title} delete too much, or say "done" too soon`, async (t) => {
     let world = await worldFor(scene);
     t.teardown(() => world.close());

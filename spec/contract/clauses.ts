@@ -5,6 +5,7 @@ import { guards } from './guards.js';
 import { gaps } from './gaps.js';
 import { lists } from './lists.js';
 import { networks } from './networks.js';
+import { ovn, ownPorts } from './ovn.js';
 import { servers } from './servers.js';
 import { tokens } from './tokens.js';
 import { volumes } from './volumes.js';
@@ -18,6 +19,8 @@ export const clauses: Clauses = {
   ...lists,
   ...gaps,
   ...networks,
+  ...ownPorts,
+  ...ovn,
   ...volumes,
   ...tokens,
 };

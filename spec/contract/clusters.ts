@@ -11,7 +11,8 @@ export const clusters: Clauses = {
       [409, `Invalid state PENDING_CREATE of loadbalancer resource ${id}`],
     );
     await tenant.untilStatus('load-balancer', id, 'ACTIVE');
-    const ports = async () => (await tenant.must('network', 'GET', `/v2.0/ports?network_id=${network}`)).ports;
+    const onNetwork = async () => (await tenant.must('network', 'GET', `/v2.0/ports?network_id=${network}`)).ports;
+    const ports = async () => (await onNetwork()).filter(({ device_owner }) => device_owner !== 'network:distributed');
     const [vip, vrrp] = (await ports()).sort((one) => (one.id === port ? -1 : 1));
     t.like(vip, { name: `octavia-lb-${id}`, device_owner: 'Octavia', project_id: tenant.projectId });
     t.regex(vrrp.name, /^octavia-lb-vrrp-/);

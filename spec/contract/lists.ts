@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { microversion } from '../../lib/sandbox/tenant.js';
-import { idsOf, refusal, remove, statusOf, type Clauses } from './clause.js';
+import { idsOf, refusal, remove, SLOW, statusOf, type Clauses } from './clause.js';
 
 const nextOf = (body, plural: string) => body[`${plural}_links`]?.find(({ rel }) => rel === 'next')?.href;
 
@@ -43,6 +43,36 @@ export const lists: Clauses = {
     t.is(refusal(await ask(`marker=${unknown}`)), `400 badRequest: marker [${unknown}] not found`);
   },
 
+  async 'a server that is being deleted is in the short list of changed servers with its status, until it has gone'(
+    t,
+    { tenant },
+  ) {
+    const server = await tenant.server({ metadata: SLOW });
+    await tenant.delete('server', server);
+    const { updated } = await tenant.get('server', server);
+    const { ids } = reader(tenant, 'compute', '/servers', 'servers');
+    const query = `changes-since=${updated}&status=SHUTOFF&status=ACTIVE`;
+    t.deepEqual(await ids(query), [server]);
+    await tenant.untilGone('server', server);
+    t.deepEqual(await ids(query), []);
+  },
+
+  async 'Neutron gives the revisions of several ports by their ids, and a change of groups makes a new one'(
+    t,
+    { tenant },
+  ) {
+    const [changed, deleted] = [await tenant.port({ groups: [await tenant.group()] }), await tenant.port()];
+    await tenant.port();
+    const path = `/v2.0/ports?id=${changed}&id=${deleted}&fields=id&fields=revision_number`;
+    const before = (await tenant.must('network', 'GET', path)).ports;
+    t.deepEqual(idsOf(before), [changed, deleted].sort());
+    await tenant.must('network', 'PUT', `/v2.0/ports/${changed}`, { port: { security_groups: [] } });
+    await tenant.delete('port', deleted);
+    const after = (await tenant.must('network', 'GET', path)).ports;
+    t.deepEqual(idsOf(after), [changed]);
+    t.true(after[0].revision_number > before.find(({ id }) => id === changed).revision_number);
+  },
+
   async "Neutron's links keep the filters, and a deleted marker is a 404"(t, { tenant }) {
     const tagged = [await tenant.port({ tags: ['x'] }), await tenant.port({ tags: ['x'] })];
     await tenant.port();
@@ -56,7 +86,7 @@ export const lists: Clauses = {
     t.is((await tenant.must('network', 'GET', '/v2.0/ports')).ports_links, undefined);
   },
 
-  async 'Neutron filters exactly, takes a repeated filter as "any of", and refuses an unknown one'(t, { tenant }) {
+  async 'Neutron filters exactly, takes a repeated filter as "any of", and may ignore an unknown one'(t, { tenant }) {
     const [one, two] = [await tenant.group(), await tenant.group()];
     const a = await tenant.port({ name: 'm-a', groups: [one], tags: ['x', 'y'] });
     const b = await tenant.port({ name: 'm-b', groups: [two], tags: ['y'] });
@@ -67,13 +97,17 @@ export const lists: Clauses = {
       [`security_groups=${one},${two}`]: [],
       'tags=x,y': [a],
       'tags-any=x,y': [a, b],
-      'not-tags=x': [b],
+      'not-tags=x&device_owner=': [b],
       'name=m-': [],
       'name=m-a': [a],
       'device_id=': [a, b],
     };
     for (const [query, ports] of Object.entries(expected)) t.deepEqual(await ids(query), ports.sort(), query);
-    t.is(refusal(await ask('nonsense=1')), "400 HTTPBadRequest: ['nonsense'] is invalid attribute for filtering");
+    // One plugin that cannot validate filters, such as VPNaaS, turns validation off for all.
+    const { extensions } = await tenant.must('network', 'GET', '/v2.0/extensions');
+    if (extensions.some(({ alias }) => alias === 'filter-validation'))
+      t.is(refusal(await ask('nonsense=1')), "400 HTTPBadRequest: ['nonsense'] is invalid attribute for filtering");
+    else t.deepEqual(await ids('nonsense=1&tags-any=x,y'), [a, b].sort());
   },
 
   async 'Cinder pages and filters on metadata, and a deleted marker is a 404'(t, { tenant }) {

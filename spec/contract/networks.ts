@@ -1,9 +1,30 @@
+import { extrasOf } from '../support/project-scene.js';
 import { randomUUID } from 'node:crypto';
 import { refusal, statusOf, type Clauses } from './clause.js';
 
 const atRevision = (number: number) => ({ 'If-Match': `revision_number=${number}` });
 
 export const networks: Clauses = {
+  async 'a port with a port forwarding may fail If-Match, and the forwarding holds its floating IP'(t, { tenant }) {
+    await tenant.homeRouter();
+    const [port, address] = [await tenant.port(), await tenant.floatingIp()];
+    await extrasOf(tenant).forwarding(address, port);
+    const headers = { 'If-Match': `revision_number=${(await tenant.get('port', port)).revision_number}` };
+    t.regex(refusal(await tenant.delete('floating-ip', address)), /^409 FipInUseByPortForwarding/);
+    // Zed refuses, and 2025.1 does not.
+    const { status } = await tenant.delete('port', port, headers);
+    t.is(status === 412 ? (await tenant.delete('port', port)).status : status, 204);
+    t.is((await tenant.delete('floating-ip', address)).status, 204);
+  },
+
+  async 'a network is shown as shared to the target of its RBAC policy, even if that is its own project'(t, scene) {
+    const network = await scene.tenant.create('network', {});
+    await extrasOf(scene.tenant).shareWith(network, (await scene.neighbour()).projectId);
+    t.false((await scene.tenant.get('network', network)).shared);
+    await extrasOf(scene.tenant).shareWith(network, scene.projectId);
+    t.true((await scene.tenant.get('network', network)).shared);
+  },
+
   async "a group that only another group's rule names can be deleted, and the rule goes too"(t, { tenant }) {
     const [named, naming] = [await tenant.group(), await tenant.group()];
     const rule = await tenant.rule(naming, named);
@@ -56,7 +77,7 @@ export const networks: Clauses = {
     const noGateway = await tenant.update('router', router, { external_gateway_info: {} });
     t.regex(refusal(noGateway), /^409 RouterExternalGatewayInUseByFloatingIp:/);
     t.regex(refusal(await tenant.delete('port', routerPort)), /^409 ServicePortInUse:/);
-    t.regex(refusal(await tenant.delete('router', router)), /^409 RouterInUse:/);
+    t.regex(refusal(await tenant.delete('router', router)), /^409 Router(InUse|ExternalGatewayInUseByFloatingIp):/);
     t.regex(refusal(await tenant.delete('subnet', subnet)), /^409 SubnetInUse:/);
     t.regex(refusal(await tenant.delete('network', network)), new RegExp(`^409 NetworkInUse:.*${port}`));
 
@@ -96,7 +117,8 @@ export const networks: Clauses = {
     t.is(await statusOf(put(port, 'x'.repeat(255))), 201);
     t.regex(refusal(await put(port, 'x'.repeat(256))), /^400 InvalidInput:/);
     t.regex(refusal(await put(port, 'a%2Fb')), /^404 HTTPNotFound:/);
-    t.regex(refusal(await put(randomUUID(), 'x')), /^404 TagResourceNotFound:/);
+    // 2025.1 trips over a resource that is not there.
+    t.regex(refusal(await put(randomUUID(), 'x')), /^(404 TagResourceNotFound|500 HTTPInternalServerError):/);
   },
 
   async 'each kind has its own answer for what is not there'(t, { tenant }) {

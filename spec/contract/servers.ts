@@ -33,8 +33,8 @@ export const servers: Clauses = {
   async "a server's group is in use until the server has gone"(t, { tenant }) {
     const group = await tenant.group();
     const server = await tenant.server({ groups: [group], metadata: SLOW });
-    const port = await tenant.get('port', (await tenant.portsOf(server))[0]);
-    t.like(port, { name: '', device_owner: 'compute:nova', status: 'ACTIVE', security_groups: [group] });
+    const port = await tenant.untilStatus('port', (await tenant.portsOf(server))[0], 'ACTIVE');
+    t.like(port, { name: '', device_owner: 'compute:nova', security_groups: [group] });
     t.true(port.created_at >= (await tenant.get('server', server)).created);
 
     t.is(await statusOf(tenant.delete('server', server)), 204);
@@ -174,7 +174,8 @@ export const servers: Clauses = {
   async "under OVN a trunk on Nova's own port makes the server's delete fail until the trunk goes"(t, { tenant }) {
     const server = await tenant.server();
     const [port] = await tenant.portsOf(server);
-    await t.throwsAsync(tenant.trunk(port), { message: /409.*ParentPortInUse/ });
+    await t.throwsAsync(tenant.trunk(port, { like: 'ovs' }), { message: /409.*ParentPortInUse/ });
+    await tenant.must('network', 'DELETE', `/v2.0/ports/${port}/tags/${encodeURIComponent('lab-trunks=ovs')}`);
     const trunk = await tenant.trunk(port, { like: 'ovn' });
     t.is(await statusOf(tenant.delete('server', server)), 204);
     t.like(await tenant.untilStatus('server', server, 'ERROR'), { fault: { code: 500, message: 'Conflict' } });

@@ -44,8 +44,9 @@ export const tokens: Clauses = {
     const use = (proof: object, scope?: object) => logIn(tenant, 'application_credential', proof, scope);
 
     const { body, headers } = await use({ id, secret });
-    // In UTC, but with no zone.
-    t.like(body.token, { project: { id: projectId }, expires_at });
+    t.is(body.token.project.id, projectId);
+    // In UTC, but Zed gives no zone.
+    t.is(body.token.expires_at.replace('.000000Z', ''), expires_at);
     t.is(await statusOf(use({ name: 'short', user: { id: tenant.userId }, secret })), 201);
     t.is(await statusOf(use({ id, secret: 'wrong' })), 401);
     t.regex(refusal(await use({ id, secret }, { project: { id: projectId } })), /^401 .*cannot request a scope\.$/);
@@ -66,24 +67,25 @@ export const tokens: Clauses = {
     const at = (service, version: string) =>
       tenant.call(service, 'GET', LISTS[service], undefined, microversion(service, version));
     t.is((await at('compute', '2.85')).headers.get('OpenStack-API-Version'), 'compute 2.85');
-    t.is(
+    t.regex(
       refusal(await at('compute', '2.200')),
-      '406 computeFault: Version 2.200 is not supported by the API. Minimum is 2.1 and maximum is 2.93.',
+      /^406 computeFault: Version 2.200 is not supported by the API. Minimum is 2.1 and maximum is 2.(93|100).$/,
     );
     t.is(await statusOf(at('volume', '3.200')), 406);
     t.is(await statusOf(tenant.call('volume', 'GET', '/attachments')), 404);
   },
 
   async "Nova's version document is at its catalog URL, and Cinder's is not"(t, { tenant, projectId }) {
-    t.like(await tenant.call('compute', 'GET', '', undefined, NO_TOKEN), {
-      status: 200,
-      body: { version: { id: 'v2.1', min_version: '2.1', version: '2.93' } },
-    });
+    const nova = await tenant.call('compute', 'GET', '', undefined, NO_TOKEN);
+    t.like(nova, { status: 200, body: { version: { id: 'v2.1', min_version: '2.1' } } });
+    t.regex(nova.body.version.version, /^2\.(93|100)$/);
     const root = tenant.endpoint('volume').replace(`/v3/${projectId}`, '');
-    const body = { versions: [{ id: 'v3.0', min_version: '3.0', version: '3.70' }] };
+    const body = { versions: [{ id: 'v3.0', min_version: '3.0' }] };
     t.is(await statusOf(tenant.call('volume', 'GET', '')), 404);
     t.is(await statusOf(tenant.call('volume', 'GET', `${root}/v3`)), 302);
-    t.like(await tenant.call('volume', 'GET', `${root}/v3/`), { status: 200, body });
+    const cinder = await tenant.call('volume', 'GET', `${root}/v3/`);
+    t.like(cinder, { status: 200, body });
+    t.regex(cinder.body.versions[0].version, /^3\.7[01]$/);
     t.like(await tenant.call('volume', 'GET', `${root}/`, undefined, NO_TOKEN), { status: 300, body });
   },
 

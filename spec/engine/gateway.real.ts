@@ -8,7 +8,9 @@ import { isWrite } from '../support/requests.js';
 import { addModel, idsIn, LOOK_ALIKE, MODEL } from '../support/scene.js';
 
 const DESTROY = ['destroy-model', MODEL, '--destroy-storage'];
-const FAULTS = ['429', 'reply lost', '500', 'dropped', 'stale', '503', 'marker deleted'];
+const FAULTS = ['reply lost', '500', 'dropped', 'stale', 'marker deleted'];
+// These two come once, since each slows all later requests.
+const SCHEDULE = ['429', '503', ...Array(8).fill(FAULTS).flat()].map((fault, at) => ({ at: at * 2, lasts: 1, fault }));
 const LISTING = /\/(detail|ports|security-groups|trunks|floatingips)$/;
 
 test("behind a faulty gateway, an administrator's run removes the model and nothing else", async (t) => {
@@ -26,10 +28,9 @@ test("behind a faulty gateway, an administrator's run removes the model and noth
 
   // Until the first write, only faults that a retry hides: a refusal to start would be right, and prove nothing.
   let weather;
-  const schedule = Array.from({ length: 60 }, (_, at) => ({ at: at * 2, lasts: 1, fault: FAULTS[at % FAULTS.length] }));
   let late;
   const appear = async () => void (late = await tenant.port({ name: `juju-${MODEL}-late0000` }));
-  inflict({ intercept: (handler) => (weather = handler) }, schedule, undefined);
+  inflict({ intercept: (handler) => (weather = handler) }, SCHEDULE, undefined);
   const met = new Set<string>();
   const once = (fault: string) => met.size < met.add(fault).size;
   let expired;
@@ -45,7 +46,7 @@ test("behind a faulty gateway, an administrator's run removes the model and noth
     if (method === 'DELETE' && path.includes('/security-groups/') && once('late port')) await appear();
     if (method === 'DELETE' && path.includes('/servers/') && once('hung')) return new Promise(() => {});
     if (method === 'DELETE' && once(`reply lost by ${request.service}`)) return proceed().then(() => Promise.reject());
-    if (!expired) return once(`busy ${path}`) ? answer(503) : undefined;
+    if (!expired) return once(`busy ${request.service}`) ? answer(503) : undefined;
     // No client could see through a stale listing that hides what was made since.
     return late ? undefined : weather(request, proceed);
   });

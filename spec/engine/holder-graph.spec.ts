@@ -1,10 +1,12 @@
 import test from 'ava';
-import { leftoverLines } from '../../cli/output/leftovers.js';
+import { Brevity } from '../../cli/output/brevity.js';
+import { causeLines } from '../../cli/output/causes.js';
 import { HolderTrees, nameOf } from '../../lib/engine/holder-trees.js';
 import { KIND_NAMES } from '../../lib/kinds/index.js';
 import { Inventory } from '../../lib/kinds/inventory.js';
 import { keyOf, type Port, type Resource } from '../../lib/kinds/resources.js';
 import { holderGraph } from '../../lib/plan/holders.js';
+import { causesOf } from '../../lib/runs/causes.js';
 
 const thing = (kind: string, id: string, more = {}) => ({ kind, id, name: '', ...more }) as Resource;
 const heldBy = (...all) => ({ is: 'held', holds: all.map((one) => (one.by ? one : { by: one, how: 'used by' })) });
@@ -23,10 +25,16 @@ function planOf(standings: [Resource, object][], foreign = [], owner = {}) {
   );
   const plan = { entries, view: { inventory, actionOn: () => undefined } } as never;
   const graph = holderGraph(plan);
-  const holdings = new HolderTrees(plan, owner as never).report(ours, (one) => graph.holdsOn(one));
-  const report = ours.map((one) => ({ ...nameOf(one), reason: 'its reason', ...holdings.get(one) }));
+  const surroundings = { login: { flags: [] }, belongsTo: () => undefined, failureOf: () => undefined, ...owner };
+  const holdings = new HolderTrees(plan, surroundings).report(ours, (one) => graph.holdsOn(one));
+  const report = ours.map((one) => ({ ...nameOf(one), cause: 'blocked', reason: 'its reason', ...holdings.get(one) }));
   const prospects = ours.map((one) => graph.prospectOf(graph.entryOf(one)));
-  return { graph, report, prospects, text: leftoverLines(report, { target: { type: 'stack', id: '' } }).join('\n') };
+  return {
+    graph,
+    report,
+    prospects,
+    text: causeLines(causesOf(report, { scope: 'stack' }), new Brevity(Infinity)).join('\n'),
+  };
 }
 
 test('all of a cycle comes down to what holds any of it', (t) => {
@@ -57,7 +65,7 @@ test('a graph with countless paths, and a long one, is answered and stays small'
   );
   t.is(graph.causeOf(layers[0][0]), stranger);
   t.true(report.every(({ heldBy }) => heldBy.length <= 2));
-  t.regex(text, /^ {2}volume 1999a\n {2}volume 1999b\n {2}└─ each: used by server stranger/);
+  t.regex(text, /\n {2}volume 1999a\n {2}volume 1999b\n {2}└─ each: used by server stranger/);
 });
 
 test("an entry has all its own commands, and repeats only a few of another's", (t) => {
@@ -75,7 +83,7 @@ test("an entry has all its own commands, and repeats only a few of another's", (
 
 test("another stack's holder is named as such, and no command changes it", (t) => {
   const [theirs, loose] = [thing('server', 'theirs'), thing('server', 'loose')];
-  const ports = [theirs, loose].map(({ id }) => thing('port', `${id}-port`, { deviceId: id }));
+  const ports = [theirs, loose].map(({ id }) => thing('port', `${id}-port`, { deviceId: id, deviceOwner: '' }));
   const holds = ports.map((by) => ({
     by,
     how: 'used by',
@@ -98,5 +106,8 @@ test('a deletion that is under way can have a command, such as the one that clea
     [stack, { is: 'going', why: 'a hook', freeWith: ['stack', 'hook', 'clear'] }],
   ]);
   for (const { freeWith } of report) t.deepEqual(freeWith, ['openstack stack hook clear']);
-  t.regex(text, /stack s\n {2}└─ its reason\n[^]*stack s \(see above\)\n\n {2}To free them: {2}openstack stack hook/);
+  t.regex(
+    text,
+    /^Stack s: its reason\n {2}volume v\n {2}└─ used by stack s\n[^]*To free it:\n {4}openstack stack hook/,
+  );
 });

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { answer, inProcess } from '../support/in-process.js';
-import { addModel, entryFor, idsIn, MODEL, outcomeFor, sorted } from '../support/scene.js';
+import { advised, addModel, entryFor, idsIn, MODEL, outcomeFor, sorted } from '../support/scene.js';
 
 test.serial('a group that a foreign server holds is left, with the chain and the command that frees it', async (t) => {
   const { tenant, destroyModel, timed, writes } = await inProcess(t);
@@ -18,7 +18,7 @@ test.serial('a group that a foreign server holds is left, with the chain and the
   t.like(entryFor(report, baseGroup), {
     result: 'left',
     heldBy: [{ kind: 'port' }, { kind: 'server', id: bastion, name: 'bastion' }],
-    freeWith: [`openstack server remove security group ${bastion} ${baseGroup}`],
+    freeWith: [advised(`server remove security group ${bastion} ${baseGroup}`)],
   });
   t.false(writes().some(({ path }) => path.endsWith(baseGroup)));
 });
@@ -69,7 +69,7 @@ test.serial('a locked server is left at once, even by an administrator, and hold
   const report = await timed(() => destroyModel({ env }));
   t.deepEqual(await idsIn(tenant), sorted(before, server, port, group, baseGroup));
   t.deepEqual(report.states.slice(-2), ['deleting-instances', 'stuck']);
-  t.deepEqual(entryFor(report, group).freeWith, [`openstack server unlock ${server}`]);
+  t.deepEqual(entryFor(report, group).freeWith, [advised(`server unlock ${server}`)]);
   t.true(report.seconds < 10);
 
   t.is((await destroyModel({ unlock: true })).outcome, 'done');

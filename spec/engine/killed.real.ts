@@ -1,11 +1,15 @@
 // Each run is a real process with an empty home, and gets SIGKILL once the lab has acted on one of its writes.
 import test from 'ava';
+import { addLabStack } from '../owners/project/lab.js';
+import { addEveryKind } from '../owners/project/scenarios.js';
+import { taggedOwn } from '../properties/worlds.js';
 import { unmoor } from '../support/command.js';
 import { gateway } from '../support/gateway.js';
 import { labTenant } from '../support/lab-tenant.js';
+import { everythingIn } from '../support/project-scene.js';
 import { isWrite } from '../support/requests.js';
 import { addModel, LOOK_ALIKE, MODEL } from '../support/scene.js';
-import { allIn, kuryrStack } from '../support/stack-scene.js';
+import { kuryrStack } from '../support/stack-scene.js';
 
 const SCENES = {
   'a model': {
@@ -32,13 +36,32 @@ const SCENES = {
       await Promise.all([stack.addService(), stack.addNamespace()]);
     },
   },
+  'what is tagged': {
+    args: ['destroy-tagged', 'job=7', '--destroy-storage'],
+    fewestWrites: 8,
+    neighbours: (tenant) => tenant.port({ tags: ['job=77'] }),
+    build: (tenant) => taggedOwn(tenant, { machines: [], trunk: true }),
+  },
+  // A run for each of its writes takes ten minutes.
+  ...(process.env.UNMOOR_EVERY_KIND && {
+    'a project with every kind': {
+      args: ['empty-project', 'PROJECT', '--destroy-storage'],
+      fewestWrites: 45,
+      neighbours: () => undefined,
+      build: (tenant) => addEveryKind(tenant, { addStack: addLabStack, firewall: false }),
+    },
+  }),
 };
 
 /** Runs the command, and lets no write through after the one that `isLast` picks. Says whether there was one. */
 async function runUntil(t, proxy, args: string[], isLast: (write) => boolean): Promise<boolean> {
   let killed = false;
   let killing: Promise<unknown> | undefined;
-  const running = unmoor(t, [...args, '--yes'], proxy.env);
+  const running = unmoor(
+    t,
+    [...args.map((word) => (word === 'PROJECT' ? proxy.env.OS_PROJECT_NAME : word)), '--yes'],
+    proxy.env,
+  );
   const stop = proxy.intercept(async (request, proceed) => {
     if (!isWrite(request)) return undefined;
     if (!killed && !isLast(request)) return undefined;
@@ -56,7 +79,7 @@ for (const [name, { args, fewestWrites, neighbours, build }] of Object.entries(S
   async function setUp(t) {
     const project = await labTenant();
     await neighbours(project.tenant);
-    return { tenant: project.tenant, before: await allIn(project.tenant), proxy: await gateway(t, project) };
+    return { tenant: project.tenant, before: await everythingIn(project.tenant), proxy: await gateway(t, project) };
   }
 
   test(`${name} goes although every run is killed after its first new write`, async (t) => {
@@ -65,7 +88,7 @@ for (const [name, { args, fewestWrites, neighbours, build }] of Object.entries(S
     const seen = new Set();
     const isNew = ({ method, path }) => seen.size < seen.add(`${method} ${path}`).size;
     while (await runUntil(t, proxy, args, isNew));
-    t.deepEqual(await allIn(tenant), before);
+    t.deepEqual(await everythingIn(tenant), before);
     t.true(seen.size >= fewestWrites, `only ${seen.size} writes`);
   });
 
@@ -79,7 +102,7 @@ for (const [name, { args, fewestWrites, neighbours, build }] of Object.entries(S
       let allowed = ++limit;
       killed = await runUntil(t, proxy, args, () => --allowed === 0);
       if (killed) await runUntil(t, proxy, args, () => false);
-      t.deepEqual(await allIn(tenant), before, `after write ${limit}`);
+      t.deepEqual(await everythingIn(tenant), before, `after write ${limit}`);
       console.log(`${name}: ${killed ? `killed after write ${limit}` : 'undisturbed'}`);
     }
     t.true(limit > fewestWrites);

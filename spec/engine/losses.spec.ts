@@ -25,7 +25,7 @@ test.serial('a kept volume that someone else deletes, out of reach of our writes
   sandbox.intercept(async (request) => void (isServerDeletion(request) && (await tenant.delete('volume', volume))));
   const report = await destroyModel();
   t.is(report.outcome, 'done');
-  t.regex(entryFor(report, volume).reason, /not at our request/);
+  t.regex(entryFor(report, volume).reason, /unmoor did not delete it/);
 });
 
 test.serial('a kept volume that one list leaves out is no loss', async (t) => {

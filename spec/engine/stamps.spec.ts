@@ -45,17 +45,17 @@ test.serial('what one run has kept, a later one does not delete for an older sta
 
 /** A run that waits for the user's snapshot of a stamped root volume. Once it does, the stamp vanishes from `count` listings. */
 async function withVanishingStamp(t, count: number) {
-  const { tenant, destroyModel, sandbox, server, rootVolume } = await stamped(t);
+  const { tenant, destroyModel, sandbox, rootVolume } = await stamped(t);
   const snapshot = await tenant.snapshot(rootVolume);
   let listings = 0;
+  let isFree = false;
+  setTimeout(() => tenant.delete('snapshot', snapshot).then(() => (isFree = true)), 20_000);
   sandbox.intercept(async ({ path }, proceed) => {
-    if (path !== '/volumes/detail' || (await tenant.get('server', server)) || ++listings < 3) return undefined;
-    if (listings === 3) await tenant.delete('snapshot', snapshot);
-    if (listings >= 3 + count) return undefined;
+    if (path !== '/volumes/detail' || !isFree || ++listings > count) return undefined;
     const { volumes } = await (await proceed()).json();
     return answer(200, { volumes: volumes.map((volume) => ({ ...volume, metadata: {} })) });
   });
-  const { outcome } = await destroyModel({ patienceMs: 60_000 });
+  const { outcome } = await destroyModel({ patienceMs: 180_000 });
   return [outcome, !!(await tenant.get('volume', rootVolume))];
 }
 

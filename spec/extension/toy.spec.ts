@@ -62,7 +62,7 @@ test.serial('an added kind holds for an owner that does not name it', async (t) 
   t.is(report.outcome, 'stuck');
   t.like(entryFor(report, leased), {
     holders: [{ kind: 'lease', id: 'theirs', how: 'leased by', ours: false }],
-    freeWith: ['openstack lease delete theirs'],
+    freeWith: ['openstack lease delete theirs --os-region-name RegionOne'],
   });
   t.deepEqual(await idsIn(tenant), sorted(before, leased));
 });

@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { cloudErrorFrom } from '../../lib/openstack/session/answers.js';
 import { readCatalog } from '../../lib/openstack/session/catalog.js';
-import { logIn } from '../../lib/openstack/session/login.js';
+import { Authenticator } from '../../lib/openstack/session/authenticator.js';
 import { anyJson, damagedJson, fuzz, SECRET, textOf, UNPRINTABLE, unlessRefused } from './support.js';
+
+const unthrottled = async (attempt) => ({ response: await attempt() });
 
 const FAULTS = [
   { NeutronError: { type: 'PortInUse', message: 'in use' } },
@@ -54,7 +56,11 @@ fuzz(
   [damagedJson({ token: TOKEN }, strange)],
   async (answer) => {
     const exchange = async () => Response.json(answer, { status: 201, headers: { 'x-subject-token': SECRET } });
-    const login = await unlessRefused(() => logIn(auth, exchange, new AbortController().signal), 'CloudError');
+    const login = await unlessRefused(
+      () =>
+        new Authenticator(auth, { exchange, routeTo: () => unthrottled, signal: new AbortController().signal }).logIn(),
+      'CloudError',
+    );
     if (!login) return;
     assert.ok(login.project.id && !Number.isNaN(login.lifetimeMs));
     for (const service of ['compute', 'block-storage', 'network']) {

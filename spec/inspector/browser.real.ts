@@ -1,16 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import test from 'ava';
-import { chromium } from 'playwright-core';
-import { renderPage } from '../../cli/inspector/page/index.js';
 import { printable } from '../../lib/text.js';
 import { unmoor, untilItSays } from '../support/command.js';
 import { nodeRun, stackRun, stalledJuju, whileIn } from './child-runs.js';
 import { heldBy, HOSTILE, resource, stuckRun } from './page-runs.js';
-
-const ADDRESS = /http:\/\/127\.0\.0\.1:\d+\/\?token=\S+(?=\s)/;
+import { ADDRESS, exported, newPage, withChromium } from './chromium.js';
+import { eventsOf } from './story-runs.js';
 
 const WAITS = [
   [stalledJuju, 'Juju controller osa', 'waiting-for-juju'],
@@ -18,46 +12,10 @@ const WAITS = [
   [stackRun, 'stack shop', 'paused-at-hook'],
 ];
 const eventsIn = {};
-// Before the browser starts, since fake time stands still while there is a child process.
 test.serial.before(async () => {
-  for (const [run, , state] of WAITS) {
-    // A hook has no teardown of its own.
-    const teardowns = [];
-    eventsIn[state] = whileIn((await run({ teardown: (undo) => teardowns.push(undo) })).events, state);
-    for (const undo of teardowns.reverse()) await undo();
-  }
+  for (const [run, , state] of WAITS) eventsIn[state] = whileIn(await eventsOf(run), state);
 });
-
-let browser;
-test.serial.before(async () => {
-  browser = await chromium.launch({
-    executablePath: '/usr/bin/chromium',
-    chromiumSandbox: process.getuid() !== 0,
-    args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
-});
-test.after.always(() => browser?.close());
-
-/** A page, with all that it asks for, and its faults. A breach of its policy is one. */
-async function newPage(t, options = {}) {
-  const page = await browser.newPage(options);
-  t.teardown(() => page.close());
-  const [requests, faults] = [[], []];
-  page.on('request', (request) => requests.push(request.url()));
-  page.on('pageerror', ({ message }) => faults.push(message));
-  page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
-  return { page, requests, faults };
-}
-
-async function exported(t, events, options = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'unmoor-page-'));
-  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
-  const url = pathToFileURL(join(folder, 'run.html'));
-  writeFileSync(url, await renderPage({ events }));
-  const opened = await newPage(t, options);
-  await opened.page.goto(url.href);
-  return opened;
-}
+withChromium();
 
 test.serial('the stuck demo reaches the backoff and names the holder, all on loopback', async (t) => {
   const { page, requests, faults } = await newPage(t);

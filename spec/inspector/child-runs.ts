@@ -16,9 +16,17 @@ import { inProcess } from '../support/in-process.js';
 import { jujuWorld } from '../support/juju-world.js';
 import { createStack } from '../support/stack-scene.js';
 
-async function watched({ drive, progress, clock }, planner, chart, options = {}, isOnTheWire = undefined) {
+/** @param options Those of the teardown, and `onEvent`. */
+export async function watched(
+  { drive, progress, clock },
+  planner,
+  chart,
+  { onEvent, ...options } = {},
+  isOnTheWire = undefined,
+) {
   const events = [];
-  const run = (_, all, hooks) => tearDown(planner, chart, all, { ...hooks, watch: (event) => events.push(event) });
+  const watch = (event) => (events.push(event), onEvent?.(event));
+  const run = (_, all, hooks) => tearDown(planner, chart, all, { ...hooks, watch });
   const { outcome } = await drive(run, '', { patienceMs: 10_000, ...options }, isOnTheWire);
   clock.restore();
   return { outcome, events, progress };

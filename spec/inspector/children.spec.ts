@@ -45,7 +45,7 @@ for (const [run, label, state, description, reason] of [
     t.is(tilesOf(page)[1], `${label}: ${state} (running)`);
     t.is(statesThatAre(await pageOf(during, label), 'active').at(-1), state);
 
-    t.regex(terminalOf(during), new RegExp(`Waiting [^]*${reason}[^]*Retry +in .* · ${state}$`));
+    t.regex(terminalOf(during), new RegExp(`Waiting [^]*${reason}[^]*(Retry|Check) +in .* · ${state}$`));
     t.notRegex(terminalOf(during), /● model/);
     t.is(progress.findLast(({ type }) => type === 'waiting').wait, state);
     const entered = progress.filter(({ type }) => type === 'entered').map((one) => one.state);
@@ -54,7 +54,7 @@ for (const [run, label, state, description, reason] of [
     const ended = await pageOf(events);
     t.regex(textOf(answerView(ended)), new RegExp(`${label} last waited in ${state}: ${description}`));
     t.regex(tilesOf(ended)[1], /\(stopped\)$/);
-    t.notRegex(textOf(answerView(await pageOf(events, label))), /Now in|next try/);
+    t.notRegex(textOf(answerView(await pageOf(events, label))), /Running in|next (try|check)/);
   });
 }
 

@@ -70,7 +70,7 @@ test('a record from before waits were flagged still shows its backoffs', async (
     shown(recorded),
     /Stuck in deleting-secgroups.*held by server "bastion".*workingbackoff-deletingbackoff-in-use/,
   );
-  t.regex(shown(recorded.slice(0, 5)), /Now in deleting-secgroups › backoff-in-use.*next try in/);
+  t.regex(shown(recorded.slice(0, 5)), /Running in deleting-secgroups > backoff-in-use.*next try in/);
   t.regex(shown(events), /ModelsThe whole controllerstuck1\/2onestuck0\/1twodone1\/1/);
 });
 
@@ -88,7 +88,7 @@ test('a chart that the page has never heard of is laid out', async (t) => {
 test('the answer names the state, the holder and the command', (t) => {
   t.regex(
     shown(events, 'one'),
-    /Stuck in deleting-secgroups.*port "eth0" is held by server "bastion".*openstack server delete bastion/,
+    /Stuck in deleting-secgroups.*Port "eth0" is held by server "bastion".*openstack server delete bastion/,
   );
   t.notRegex(shown(events, 'two'), /bastion/);
 });
@@ -100,14 +100,14 @@ test('a run by name is never handed the command that leaves its controller out',
   const byName = shown(ending({ type: 'model', id: 'm', name: 'osa:admin/web' }));
   t.notRegex(byName, /--force/);
   t.regex(byName, /run the same command again\./);
-  t.regex(shown(ending({ type: 'model', id: 'm' })), /run the teardown again:unmoor destroy-model m --force/);
+  t.regex(shown(ending({ type: 'model', id: 'm' })), /run the same command again\.unmoor destroy-model m --force/);
 });
 
 test('a backoff counts down until the process is lost', (t) => {
   const { at } = untilBackoff.at(-1);
   t.regex(shown(untilBackoff, 'one', at + 1500), /next try in 3\.5s/);
-  t.regex(shown([...untilBackoff, { type: 'lost' }], 'one', at + 1500), /^(?!.*next try).*The process died in/);
-  t.notRegex(shown([...events, { type: 'lost' }]), /died/);
+  t.regex(shown([...untilBackoff, { type: 'lost' }], 'one', at + 1500), /^(?!.*next try).*Killed in/);
+  t.notRegex(shown([...events, { type: 'lost' }]), /Killed/);
 });
 
 test('a replay starts afresh, and unknown events are ignored', (t) => {
@@ -133,6 +133,9 @@ test('a chain is followed from entry to entry, through a cycle and out of the ch
     resource('far', { result: 'left', part: 'two', holders: [ours('near'), { ...bastion, belongsTo }] }),
   ]);
   const text = shown(run, 'one');
-  t.regex(text, /port "near" is held by server "bastion", which belongs to stack "other"\./);
+  t.regex(
+    text,
+    /Port "far" is held by server "bastion", which belongs to stack "other"\.Also not deleted .*: 1 port\./,
+  );
   t.regex(text, /What holds what.*id-near.*id-far.*attached toserverbelongs to stack "other"bastion/);
 });

@@ -23,23 +23,23 @@ test.serial('a model is verified gone only once the whole run is', async (t) => 
   const restore = project.sandbox.intercept(({ service }) => (service === 'volume' ? answer(403) : undefined));
   const blind = await watched(project);
   t.is(blind.outcome, 'stuck');
-  t.notRegex(blind.says(MODEL), /verified gone/);
+  t.notRegex(blind.says(MODEL), /listing .*shows nothing/);
 
   restore();
-  t.regex((await watched(project)).says(MODEL), /Done, and verified gone/);
+  t.regex((await watched(project)).says(MODEL), /Done a complete listing shows nothing/);
 });
 
 test.serial('a run that found nothing does not say that anything has gone', async (t) => {
   const { outcome, says } = await watched(await inProcess(t));
   t.is(outcome, 'done');
-  t.regex(says(), /Nothing found/);
+  t.regex(says(), /^Nothing to remove .* nothing found in project/);
 });
 
 test.serial('what is kept, or in a skipped service, is not said to have gone', async (t) => {
   const project = await inProcess(t);
   await addController(project.tenant);
   const { servers } = await addModel(project.tenant);
-  t.regex((await watched(project, { keep: servers })).says(), /verified gone, apart from what is kept/);
+  t.regex((await watched(project, { keep: servers })).says(), /shows nothing .*, apart from what is kept/);
   t.regex((await watched(project, { keep: servers })).says(), /Nothing was removed/);
-  t.regex((await watched(project, { skipServices: ['block-storage'] })).says(), /in the services that were checked/);
+  t.regex((await watched(project, { skipServices: ['block-storage'] })).says(), /of the services that were checked/);
 });

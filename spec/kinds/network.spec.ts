@@ -12,6 +12,7 @@ import {
   outcomeFor,
   sorted,
 } from '../support/scene.js';
+import { advised } from '../support/scene.js';
 
 test.serial('a floating IP is only unbound, unless asked', async (t) => {
   const { tenant, destroyModel } = await inProcess(t);
@@ -160,7 +161,7 @@ test.serial("a renamed port of Nova's cannot be kept, and its trunk is named as 
   await tenant.update('port', port, { name: 'renamed' });
   const trunk = await tenant.trunk(port);
   t.regex((await destroyModel({ keep: [port] })).refusals[0], /Nova would delete port/);
-  t.deepEqual(entryFor(await destroyModel(), server).freeWith, [`openstack network trunk delete ${trunk}`]);
+  t.deepEqual(entryFor(await destroyModel(), server).freeWith, [advised(`network trunk delete ${trunk}`)]);
   await tenant.delete('trunk', trunk);
   const report = await destroyModel();
   t.like(entryFor(report, port), { action: 'delete', lost: true });

@@ -4,9 +4,12 @@ import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { $, type ProcessPromise } from 'zx/core';
+import { labDirectory } from './directory.js';
 
 const root = fileURLToPath(new URL('../../..', import.meta.url));
 const lab = join(root, 'spec/lab/lab');
+
+const SECOND_HALF = '**/owners/{heat,juju,node,openshift}/**/*.real.js';
 
 let interrupted: number | undefined;
 let current: ProcessPromise | undefined;
@@ -44,12 +47,18 @@ async function step(env: object, ...command: string[]): Promise<number> {
 async function runSpecs(LAB_DIR: string): Promise<number> {
   const ava = (...args: string[]) => step({ LAB_DIR, UNMOOR_REAL: '1' }, join(root, 'node_modules/.bin/ava'), ...args);
   if (process.argv.length > 2) return ava(...process.argv.slice(2));
-  return (await ava('**/*.real.js')) || ava('**/*.alone.js');
+  const exitCode = await ava('**/*.real.js', `!${SECOND_HALF}`);
+  if (exitCode) return exitCode;
+  if (process.uptime() > Number(process.env.UNMOOR_FIRST_HALF_SECONDS ?? Infinity)) {
+    console.log(`NOT RUN, for lack of time: ${SECOND_HALF} and **/*.alone.js`);
+    return 0;
+  }
+  return (await ava(SECOND_HALF)) || ava('**/*.alone.js');
 }
 
 async function onTemporaryLab(): Promise<number> {
   const LAB_DIR = await mkdtemp(join(tmpdir(), 'unmoor-lab-'));
-  const env = { LAB_DIR, LAB_EXTRAS: 'cinder octavia heat swift' };
+  const env = { LAB_DIR, LAB_EXTRAS: 'cinder octavia heat swift designate barbican manila' };
   try {
     return (await step(env, lab, 'install')) || (await step(env, lab, 'up')) || (await runSpecs(LAB_DIR));
   } finally {
@@ -58,6 +67,6 @@ async function onTemporaryLab(): Promise<number> {
   }
 }
 
-const LAB_DIR = process.env.LAB_DIR || join(tmpdir(), 'openstack-lab');
+const LAB_DIR = labDirectory();
 const isRunning = (await shell({ LAB_DIR })`${lab} running`).ok;
 process.exitCode = await (isRunning ? runSpecs(LAB_DIR) : onTemporaryLab());

@@ -134,3 +134,13 @@ test('by offset, an item that comes twice in place of another starts the listing
   }
   t.is((await allOffsets('shared-file-system', 'shares', get)).length, 4);
 });
+
+test('by offset, the order within a page does not matter', async (t) => {
+  for (const cap of [1, 2, 3, 100]) {
+    const page = (offset) => [...'abcde'.slice(offset, offset + cap)].reverse().map((id) => ({ id }));
+    const found = await allOffsets('key-manager', 'secrets', async ({ offset }) => ({
+      data: { secrets: page(offset) },
+    }));
+    t.deepEqual(found.map(({ id }) => id).sort(), [...'abcde']);
+  }
+});

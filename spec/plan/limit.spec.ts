@@ -18,7 +18,11 @@ test('an empty saved plan allows nothing, unlike none', (t) => {
 
 test('a claim that the plan lists with another action is left unfinished', (t) => {
   const claim = limited({ ...ALL, 'volume/data': 'release' }).get('volume/data');
-  t.like(claim, { action: 'keep', unfinished: true, reason: '--plan does not say to delete it' });
+  t.like(claim, {
+    action: 'keep',
+    unfinished: true,
+    reason: '--plan does not say to delete it. To include it, save a new plan',
+  });
 });
 
 test('a server is left if Nova would delete an unlisted port with it', (t) => {

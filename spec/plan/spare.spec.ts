@@ -6,7 +6,7 @@ import { actionsIn, inputOf, item, serverWithPort } from './support.js';
 function spared(resources, findings, choices = {}, more = {}) {
   const input = inputOf(resources, findings, { choices, ...more });
   const { claims } = takeClaims(input);
-  return spare(claims, viewOf(input, claims));
+  return spare(claims, viewOf(input, claims), input.owner);
 }
 
 const scene = [

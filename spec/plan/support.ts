@@ -7,7 +7,7 @@ import { makePlan, type Plan, type PlanInput } from '../../lib/plan/plan.js';
 const SHAPES = {
   server: { state: 'ACTIVE', volumes: [], canSpareVolumes: true },
   port: { networkId: '', subnetIds: [], deviceId: '', deviceOwner: '', groupIds: [] },
-  volume: { attachments: [], bootable: false },
+  volume: { attachments: [], bootable: false, sourceIds: [] },
   stack: { state: 'CREATE_COMPLETE', statusReason: '' },
 };
 

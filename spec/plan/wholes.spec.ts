@@ -49,5 +49,5 @@ test('a kept member refuses the run', (t) => {
 
 test('a member that outlives its whole is not deleted by us', (t) => {
   const { standing } = planOf([group], { group: memberOf(undefined) }).entries.get('security-group/group');
-  t.deepEqual(standing, { is: 'going', why: 'it is still listed, though its stack has gone' });
+  t.deepEqual(standing, { is: 'going', why: 'it is still listed, though its stack no longer exists' });
 });

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { holdings } from '../support/cluster-scene.js';
+import { extrasIn } from '../support/project-scene.js';
 import { stacksIn } from '../support/stack-scene.js';
 
 const numRuns = Number(process.env.UNMOOR_CASES ?? 8);
@@ -14,6 +15,7 @@ export async function census(...tenants): Promise<Map<string, object>> {
   for (const tenant of tenants) {
     await tenant.login();
     for (const [id, fields] of Object.entries(await holdings(tenant))) all.set(id, { ...fields, port_id: undefined });
+    for (const [id, fields] of Object.entries(await extrasIn(tenant))) all.set(id, fields);
     for (const { id } of await stacksIn(tenant)) all.set(id, {});
   }
   return all;

@@ -1,13 +1,14 @@
 import test from 'ava';
 import { tearDown } from '../../cli/library/tear-down.js';
 import { answer, inProcess } from '../support/in-process.js';
+import { everythingIn } from '../support/project-scene.js';
 import { addModel } from '../support/scene.js';
 import { census, checkProperty, judge, madeBy, without } from './check.js';
 import { inflict, weather } from './faults.js';
 import { COMMANDS, shapes, tie } from './worlds.js';
 
 async function checkCase(t, command, shape, { cloud, admin, faults }) {
-  const project = await inProcess(t, cloud);
+  const project = await inProcess(t, { ...cloud, ...command.cloud });
   const { tenant, sandbox } = project;
 
   const other = (await project.neighbour()).tenant;
@@ -15,7 +16,8 @@ async function checkCase(t, command, shape, { cloud, admin, faults }) {
   await tenant.homeRouter();
   await command.neighbours(tenant, shape);
   const { ids: own, ...handles } = await madeBy(tenant, () => command.own(tenant, shape));
-  const isHeld = await tie(tenant, shape.ties, handles);
+  const isHeld = (await tie(tenant, shape.ties, handles)) && !command.ownsAll;
+  if (command.ownsAll) for (const id of Object.keys(await everythingIn(tenant))) own.add(id);
   const foreign = without(await census(tenant, other), own);
 
   const env = { ...(admin ? await project.asAdmin() : project).env, HOME: '/nonexistent' };

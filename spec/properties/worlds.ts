@@ -1,16 +1,22 @@
 // Generated projects. Who owns what is known from who built it, never from the product's own judgement.
+import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
 import { byMarks } from '../../lib/engine/planning.js';
 import { destroyCluster } from '../../lib/owners/openshift/destroy-cluster.js';
+import { destroyClusterApiCluster } from '../../lib/owners/cluster-api/destroy-cluster.js';
+import { destroyMagnumCluster } from '../../lib/owners/magnum/destroy-cluster.js';
 import { destroyStack } from '../../lib/owners/heat/destroy-stack.js';
 import { removeMachinesByMarks } from '../../lib/owners/juju/remove-machines.js';
 import { sweepLeaks } from '../../lib/owners/juju/sweep.js';
 import { removeNodes } from '../../lib/owners/node/remove-node.js';
+import { emptyProject } from '../../lib/owners/project/empty-project.js';
+import { destroyTagged } from '../../lib/owners/tagged/destroy-tagged.js';
 import { jujuController } from '../../lib/owners/juju/claims/controller.js';
 import { jujuModel } from '../../lib/owners/juju/claims/model.js';
 import { clusterChart } from '../../statecharts/cluster.js';
-import { stackChart } from '../../statecharts/stack.js';
+import { projectChart, stackChart } from '../../statecharts/stack.js';
 import { controllerChart } from '../../statecharts/controller.js';
+import { managedChart } from '../../statecharts/managed.js';
 import { modelChart } from '../../statecharts/model.js';
 import { nodeChart } from '../../statecharts/node.js';
 import { CLUSTER, clusterBuilder, LOOK_ALIKE as OTHER_CLUSTER, tagOf } from '../support/cluster-scene.js';
@@ -24,6 +30,9 @@ import {
   MODEL,
   OTHER_CONTROLLER,
 } from '../support/scene.js';
+import { capoBuilder, DEMO } from '../support/cluster-api-scene.js';
+import { addHeatCluster } from '../owners/magnum/world.js';
+import { addExtras, extrasOf } from '../support/project-scene.js';
 import { adoptedCluster } from '../owners/heat/world.js';
 
 const machine = fc.record({
@@ -81,6 +90,16 @@ async function clusterOwn(tenant, { machines, trunk }, id = CLUSTER) {
   return { group, server: await cluster.server(port) };
 }
 
+/** Most shapes put it on the user's network, where the least ties its Service to it. */
+async function clusterApiOwn(tenant, { machines, trunk, balancer }, name = DEMO) {
+  const capo = capoBuilder(tenant, name);
+  const cluster = await capo.whole(balancer && trunk ? undefined : await tenant.homeNetwork());
+  await capo.apiBalancer(cluster.subnet);
+  for (const [at, { state, rootVolume }] of machines.entries())
+    await capo.machine(cluster.network, { machine: `${name.name}-md-${at}`, state, rootVolume });
+  return cluster;
+}
+
 async function stackOwn(tenant, _, name = 'openshift-cluster') {
   const stack = await adoptedCluster(tenant, { name });
   for (const add of [() => stack.addSubports(0), stack.addPooledPorts, stack.addService, stack.addNamespace])
@@ -98,6 +117,18 @@ export async function addNumbered(tenant, number: number, { machines: [{ state, 
     metadata: { ...marks(), 'juju-machine-id': `web-machine-${number}` },
   });
   return { group, machine: { server, group } };
+}
+
+export async function taggedOwn(tenant, { machines, trunk }, metadata = { job: '7', ci: 'yes' }) {
+  const tags = Object.entries(metadata).map((pair) => pair.join('='));
+  const group = await tenant.group({ tags });
+  for (const { state, rootVolume } of machines) await tenant.server({ metadata, state, rootVolume, groups: [group] });
+  await tenant.snapshot(await tenant.volume({ metadata }), { metadata });
+  const address = await tenant.floatingIp();
+  for (const tag of tags) await tenant.tag('floating-ip', address, tag);
+  await extrasOf(tenant).ptr(address);
+  const ports = trunk ? [await addTrunk(tenant, 'parent', { tags })] : [];
+  return { group, server: await tenant.server({ metadata, ports }) };
 }
 
 const addWorker = async (tenant, name: string, { machines: [{ state, rootVolume }] }) =>
@@ -144,6 +175,18 @@ export const COMMANDS = {
     own: clusterOwn,
     late: (tenant) => tenant.port({ tags: [tagOf(CLUSTER)] }),
   },
+  'destroy-cluster --cluster-api': {
+    run: () => [destroyClusterApiCluster(DEMO), managedChart],
+    neighbours: (tenant, shape) => clusterApiOwn(tenant, { ...shape, machines: [] }, { ...DEMO, name: 'demo-2' }),
+    own: clusterApiOwn,
+    late: (tenant) => capoBuilder(tenant).group('bastion'),
+  },
+  'destroy-cluster --magnum': {
+    run: (id = 'k8s') => [destroyMagnumCluster(id, { force: true }), managedChart],
+    neighbours: (tenant, shape) => stackOwn(tenant, shape, 'other-k2j4'),
+    own: (tenant) => addHeatCluster(tenant, { uuid: randomUUID() }),
+    cloud: { with: ['magnum'] },
+  },
   'destroy-stack': {
     run: (id = 'openshift-cluster') => [destroyStack(id), stackChart],
     neighbours: (tenant, shape) => stackOwn(tenant, shape, 'openshift-cluster-2'),
@@ -153,6 +196,26 @@ export const COMMANDS = {
     run: () => [removeNodes({ names: ['worker-1'], force: false, controlPlane: false }), nodeChart],
     neighbours: (tenant, shape) => addWorker(tenant, 'worker-10', shape),
     own: async (tenant, shape) => (await addWorker(tenant, 'worker-1', shape), {}),
+  },
+  'empty-project': {
+    run: () => [(planning) => emptyProject(planning.options.env.OS_PROJECT_NAME)(planning), projectChart],
+    neighbours: () => undefined,
+    ownsAll: true,
+    async own(tenant, shape) {
+      await addExtras(tenant);
+      await stackOwn(tenant, shape);
+      return jujuOwn(tenant, shape);
+    },
+    late: (tenant) => tenant.volume(),
+  },
+  'destroy-tagged': {
+    run: () => [destroyTagged(['job=7', 'ci=yes']), clusterChart],
+    neighbours: async (tenant, shape) => {
+      for (const marks of [{ job: '77', ci: 'yes' }, { job: '7' }])
+        await taggedOwn(tenant, { ...shape, machines: [] }, marks);
+    },
+    own: taggedOwn,
+    late: (tenant) => tenant.port({ tags: ['job=7', 'ci=yes'] }),
   },
 };
 

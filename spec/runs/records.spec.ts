@@ -126,3 +126,10 @@ test('a run whose process died is lost', async (t) => {
   for await (const { type } of followRun(path, new AbortController().signal, 1)) types.push(type);
   t.deepEqual(types, ['start', 'lost']);
 });
+
+test('a saved plan that an edit has broken is refused with the line of the slip', async (t) => {
+  const { home, env } = stateDirectory(t);
+  const path = join(home, 'plan.json');
+  writeFileSync(path, '{\n"version": 1,\n"outcome": "planned",\n}\n');
+  await t.throwsAsync(readRun(env, path), { instanceOf: UserError, message: /The plan .* not valid JSON at line 4/ });
+});

@@ -49,7 +49,9 @@ const NODE_WAITS = ['hooks', 'pods', 'budget', 'protection', 'server', 'host', '
 export const SURROUNDINGS = {
   model: { ...SPINE, inputs: withOrWithout({ juju }) },
   cluster: SPINE,
+  managed: { ...SPINE, outputs: { ...SPINE.outputs, askBuilder: [{}, HALTS[1]] } },
   stack: SPINE,
+  project: SPINE,
   node: { ...SPINE, inputs: withOrWithout({ children: [{ id: '0' }] }) },
   'hosted-model': { ...SPINE, events: { news: MODEL_STATES } },
   controller: {
@@ -75,6 +77,19 @@ export const SURROUNDINGS = {
       !patience,
     ],
     isDone: ({ value }) => value === 'released',
+  },
+  'ask-builder': {
+    inputs: [{}, { force: true }, { isProven: true }, { clearsFirst: true }].flatMap((terms) =>
+      [0, 60_000].map((patienceMs) => ({ name: 'Magnum', patienceMs, ...terms })),
+    ),
+    outputs: {
+      secure: RESULTS.slice(6, 8),
+      clear: RESULTS.slice(6, 8),
+      look: ['gone', 'unasked', 'working', 'hindered'].map((is) => ({ is, lines: ['so'], sign: is })),
+    },
+    keyOf: ({ context: { hasBeenAsked, halt, wokenAt } }) => [hasBeenAsked, !halt, wokenAt],
+    isDone: ({ value }) => value === 'released',
+    isEnding: ({ value, context }) => !!context.halt || value === 'stopping-rebuilds',
   },
   'ask-heat': {
     inputs: [{ id: 'stack/one' }],

@@ -164,7 +164,10 @@ async function containersIn(tenant) {
 
 /** All that the project holds, by id, with the fields that a teardown could change. */
 export async function holdings(tenant): Promise<Record<string, object>> {
-  const images = async () => (await tenant.must('image', 'GET', `/v2/images?owner=${tenant.projectId}`)).images;
+  const images = async () =>
+    (await tenant.must('image', 'GET', `/v2/images?owner=${tenant.projectId}`)).images.filter(
+      ({ owner }) => owner === tenant.projectId,
+    );
   const lists = await Promise.all([...KINDS.map((kind) => tenant.list(kind)), images(), containersIn(tenant)]);
   const shown = (item) =>
     Object.fromEntries(FIELDS.filter((field) => field in item).map((field) => [field, item[field]]));

@@ -2,7 +2,7 @@ import { startPlanning, tearDown } from '../../cli/library/tear-down.js';
 import { destroyNamedController } from '../../lib/owners/juju/controller/destroy-controller.js';
 import { destroyNamedModel } from '../../lib/owners/juju/destroy-model.js';
 import { removeNamedMachines } from '../../lib/owners/juju/remove-machines.js';
-import { surveyProject } from '../../lib/owners/juju/survey.js';
+import { takeSurvey } from '../../lib/owners/survey/survey.js';
 import { sweepLeaks } from '../../lib/owners/juju/sweep.js';
 import { controllerChart } from '../../statecharts/controller.js';
 import { modelChart } from '../../statecharts/model.js';
@@ -28,7 +28,7 @@ export async function namedWorld(t, options = {}, project = undefined) {
       }),
     async survey(env = { ...world.store.env, ...world.env }) {
       const planning = startPlanning({ env }, {});
-      return surveyProject(planning, undefined).finally(() => planning.close());
+      return takeSurvey(planning, {}).finally(() => planning.close());
     },
     sweep: (settings = {}) => run(sweepLeaks('osa'), modelChart, { olderThanMs: 0, ...settings }),
   };

@@ -1,6 +1,7 @@
 import { createSandbox } from '../../lib/sandbox/index.js';
 import { unmoorJson } from './command.js';
 import { writeJujuStore } from './juju-store.js';
+import { isWrite } from './requests.js';
 import { sandboxTenant } from './sandbox-tenant.js';
 import { addController, addModel, CONTROLLER, CONTROLLER_MODEL, idsIn, MODEL } from './scene.js';
 import { startStandIn } from './stand-in/index.js';
@@ -10,7 +11,7 @@ export async function listeningProject(t, options = {}) {
   const sandbox = createSandbox({ deleteSeconds: 0, ...options });
   await sandbox.listen();
   t.teardown(() => sandbox.close());
-  const writes = () => sandbox.requests.filter(({ method, service }) => method !== 'GET' && service !== 'identity');
+  const writes = () => sandbox.requests.filter(isWrite);
   return { ...(await sandboxTenant(sandbox)), writes };
 }
 

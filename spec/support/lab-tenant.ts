@@ -1,21 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { $ } from 'zx/core';
 import { Tenant } from '../../lib/sandbox/tenant.js';
+import { labDirectory } from '../lab/directory.js';
 import type { TestTenant } from './tenant.js';
 
 const LAB = fileURLToPath(new URL('../../../spec/lab/lab', import.meta.url));
-const MEMBER_ROLES = ['member', 'load-balancer_member', 'heat_stack_owner'];
+const MEMBER_ROLES = ['member', 'load-balancer_member', 'heat_stack_owner', 'creator'];
 
 function adminEnv() {
-  const directory = process.env.LAB_DIR ?? join(tmpdir(), 'openstack-lab');
-  const openrc = readFileSync(join(directory, 'openrc.d', 'lab-admin'), 'utf8');
+  const openrc = readFileSync(join(labDirectory(), 'openrc.d', 'lab-admin'), 'utf8');
   return Object.fromEntries([...openrc.matchAll(/^export (\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]));
 }
+
+const settings = () => readFileSync(join(labDirectory(), 'settings'), 'utf8');
+export const labHasOvn = () => /^LAB_RELEASE=(?!zed$)/m.test(settings());
+export const labHas = (service: string) => new RegExp(`^LAB_EXTRAS=.*\\b${service}\\b`, 'm').test(settings());
 
 let session: Promise<Tenant> | undefined;
 

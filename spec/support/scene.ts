@@ -34,3 +34,6 @@ export const sorted = (...ids: (string | string[])[]) => ids.flat().sort();
 
 export const entryFor = (report, id: string) => report.resources.find((resource) => resource.id === id);
 export const outcomeFor = (report, id: string) => `${entryFor(report, id)?.action} ${entryFor(report, id)?.result}`;
+
+/** A suggested command, for a login that comes from the environment. */
+export const advised = (words: string) => `openstack ${words} --os-region-name RegionOne`;

@@ -10,9 +10,15 @@ const COLOURS = `
 [data-standing=running] { --tone: var(--blue) }
 [data-standing=done] { --tone: var(--green) }
 [data-standing=stuck], [data-standing=failed], [data-standing=lost] { --tone: var(--red) }
+[data-standing=planned] { --tone: var(--blue) }
+[data-standing=kept] { --tone: var(--dim) }
+[data-standing='contact lost'] { --tone: var(--red) }
 [data-paint] { --paint: var(--wire) }
 [data-paint=working] { --paint: var(--blue) }
 [data-paint=backoff-in-use], [data-paint=drain-blocked], [data-paint=paused-at-hook] { --paint: #e8a02e }
+[data-paint='to delete'] { --paint: var(--red) }
+[data-paint='to release'], [data-paint='to unbind'] { --paint: var(--blue) }
+[data-paint=left] { --paint: #e8a02e }
 [data-paint=backoff-api] { --paint: var(--violet) }
 `;
 
@@ -56,11 +62,13 @@ button[aria-pressed=true] { border-color: var(--blue); box-shadow: inset 0 0 0 1
 const ANSWER = `
 #answer { border-left: 5px solid var(--tone) }
 #answer h2 { font-size: 20px; margin: 0 }
-#answer h2 code { font-size: 18px; font-weight: 600; color: var(--tone) }
 dl { display: grid; grid-template-columns: 96px minmax(0, 1fr); margin-top: 10px }
 dt { color: var(--dim) }
 dd .command + p, dd .rest + p { margin-top: 8px }
-.stranger { color: var(--red) }
+.cause + .cause { margin-top: 12px; padding-top: 12px; border-top: 1px solid var(--line) }
+.caution { margin: 6px 0; padding: 4px 10px; border-left: 3px solid var(--amber);
+  background: color-mix(in srgb, var(--amber) 8%, transparent) }
+dd .more, .rest .more { margin-top: 4px }
 `;
 
 const CHART = `
@@ -94,7 +102,7 @@ svg .caption { font-family: inherit }
 
 const HOLDS = `
 .hold + .hold { margin-top: 14px; padding-top: 14px; border-top: 1px solid var(--line) }
-.hold > .command, .hold > .note { margin-top: 10px }
+.hold > .note { margin-top: 10px }
 .thing { display: grid; padding: 6px 10px; border: 1px solid var(--wire); border-radius: 7px; font-size: 13px }
 .thing code { color: var(--dim); font-size: 11px }
 .kind { display: flex; justify-content: space-between; gap: 8px; font-size: 12px; color: var(--dim) }
@@ -116,6 +124,9 @@ const LISTS = `
   align-items: center }
 .tile .bar, #children .tile b { grid-column: 1 / -1 }
 .tile .bar { height: 5px; background: var(--line) }
+.share { display: grid; grid-template-columns: 1fr auto; gap: 4px 12px; width: 100%; padding: 6px 10px; text-align: left }
+.share:not([aria-pressed=true], :hover) { border-color: transparent }
+.share .bar { grid-column: 1 / -1; height: 14px; background: none }
 .tile .badge { justify-self: start }
 .filters { display: flex; flex-wrap: wrap; gap: 6px; align-items: center; margin: 12px 0 6px }
 .filters input { flex: 0 1 320px; min-width: 0 }

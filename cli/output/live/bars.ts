@@ -1,7 +1,8 @@
 import type { ReportedResource } from '../../../lib/engine/report.js';
-import { labelOf } from '../../../lib/kinds/resources.js';
+import { pluralOf } from '../../../lib/kinds/resources.js';
 import { groupBy } from '../../../lib/maps.js';
-import { endingOf, stateOf, type Actor } from '../../../lib/runs/replay.js';
+import { endingOf as finalStateOf, stateOf, type Actor } from '../../../lib/runs/replay.js';
+import { standing } from '../../../lib/runs/standings.js';
 import { cells, cut, pad, span, widthOf, type Line } from './line.js';
 import type { Picture } from './picture.js';
 import { shortIds } from './waiting.js';
@@ -42,11 +43,13 @@ export function kindLines({ work }: Picture, columns: number, rows: number): Lin
   const { shown, hidden } = capped(kinds, rows, ([, own]) => Number(doneIn(own) === own.length));
   const label = [span(shown.length > 0 ? `${hidden.length} more kinds` : 'resources')];
   const rest = hidden.length > 0 ? [{ label, work: hidden.flatMap(([, own]) => own) }] : [];
-  return table([...shown.map(([kind, own]) => ({ label: [span(`${labelOf(kind)}s`)], work: own })), ...rest], columns);
+  return table([...shown.map(([kind, own]) => ({ label: [span(pluralOf(kind))], work: own })), ...rest], columns);
 }
 
-export function hostedLines({ hosted, work, isOver }: Picture, columns: number, rows: number): Line[] {
+export function hostedLines({ run, hosted, work, isOver }: Picture, columns: number, rows: number): Line[] {
   if (rows < 1 || hosted.length === 0) return [];
+  const endingOf = (model: Actor): string | undefined =>
+    standing(run, model) === 'done' ? 'done' : finalStateOf(model);
   const parts = groupBy(work, ({ part }) => part);
   const rank = (model: Actor): number => (endingOf(model) === 'done' ? 2 : endingOf(model) ? 0 : 1);
   const { shown, hidden } = capped(hosted, rows, rank);
@@ -59,7 +62,7 @@ export function hostedLines({ hosted, work, isOver }: Picture, columns: number, 
     const idle = isOver || ending ? span('○ ', 'dim') : span('● ', 'cyan');
     const mark = ending === 'done' ? span('✓ ', 'green') : isBad ? span('✗ ', 'red') : idle;
     // As wide as the longest state, so that the bars stay still.
-    const state = span(stateOf(model).padEnd(25), isBad ? 'red' : 'dim');
+    const state = span((ending ?? stateOf(model)).padEnd(25), isBad ? 'red' : 'dim');
     return {
       label: [mark, ...pad([span(nameOf(model))], nameWidth), state],
       work: parts.get(model.actor) ?? [],

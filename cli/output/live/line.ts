@@ -32,7 +32,11 @@ function take(characters: string[], width: number): string[] {
 }
 
 /** As much of the start as fits. */
-export const head = (text: string, width: number): string => take([...text], width).join('');
+const head = (text: string, width: number): string => take([...text], width).join('');
+
+/** The same without the start of a word, unless there is only that. */
+const wholeWords = (text: string, width: number): string =>
+  /^.*\S(?= )/.exec(head(text, width + 1))?.[0] ?? head(text, width);
 
 /** Keeps both ends, since names tend to differ at the end. */
 export function elide(text: string, width: number): string {
@@ -47,7 +51,7 @@ export function cut(line: Line, width: number): Line {
   const kept: Line = [];
   let room = width - 1;
   for (const { text, styles } of room < 0 ? [] : line) {
-    if (cells(text) > room) return [...kept, { text: `${head(text, room)}…`, styles }];
+    if (cells(text) > room) return [...kept, { text: `${wholeWords(text, room)}…`, styles }];
     kept.push({ text, styles });
     room -= cells(text);
   }

@@ -1,8 +1,10 @@
 import { formatDuration } from '../../../lib/duration.js';
 import { isReasonFor } from '../../../lib/runs/events.js';
 import { activePath, endingOf, retryAt, type Actor } from '../../../lib/runs/replay.js';
+import { idleness, silenceOf } from '../../../lib/runs/standings.js';
 import { printable } from '../../../lib/text.js';
-import { cells, elide, head, span, type Line, type Style } from './line.js';
+import { wrap } from '../wrap.js';
+import { cells, elide, span, type Line, type Style } from './line.js';
 import type { Picture } from './picture.js';
 
 const UUID = /\b([\da-f]{8})(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
@@ -31,30 +33,38 @@ function awaited(text: string, width: number, style: Style[]): Line[] {
   const [, subject, why] = SUBJECT.exec(short) ?? [];
   if (subject === undefined || why === undefined) return [[span(squeeze(short, width))]];
   if (cells(short) <= width) return [[span(`${subject}: `), span(why, ...style)]];
-  return [[span(squeeze(subject, width))], [span('└─ ', 'dim'), span(squeeze(why, width - 3), ...style)]];
-}
-
-function twoRows(text: string, width: number): string[] {
-  if (cells(text) <= width) return [text];
-  const first = head(text, width).replace(/ \S*$/, '');
-  return [first, text.slice(first.length).trimStart()];
-}
-
-/** A chart's context is from when it last began to wait. */
-const idleSince = ({ stays, at, context }: Actor): number =>
-  (stays.findLast(({ isWait }) => isWait)?.at ?? at) - context!.idleMs;
-
-function retry(chart: Actor, { root, children }: Picture, now: number, roomy: boolean): Line {
-  const { attempt, awaiting } = chart.context!;
-  const [idle, leftMs] = [now - idleSince(chart), (retryAt(chart) ?? 0) - now];
-  const reason = chart === root ? children.find(({ context }) => isReasonFor(awaiting, context?.awaiting)) : undefined;
-  const details = [
-    ...(attempt > 1 ? [`attempt ${attempt}`] : []),
-    ...(idle >= IDLE_FROM_MS ? [`${roomy ? 'no progress for' : 'idle'} ${formatDuration(idle)}`] : []),
-    ...(leftMs > 0 && roomy ? [activePath(reason ?? chart).at(-1)!] : []),
+  const rows = rowsOf(squeeze(why, width - 3), width - 3, 2);
+  return [
+    [span(squeeze(subject, width))],
+    ...rows.map((row, index) => [span(index === 0 ? '└─ ' : '   ', 'dim'), span(row, ...style)]),
   ];
-  const when = leftMs > 0 ? `in ${(Math.ceil(leftMs / 100) / 10).toFixed(1)}s` : 'now';
-  return [span(roomy ? when : `retry ${when}`), span(details.map((detail) => ` · ${detail}`).join(''), 'dim')];
+}
+
+function rowsOf(text: string, width: number, most: number): string[] {
+  const rows = wrap(text, width);
+  return [...rows.slice(0, most - 1), ...(rows.length >= most ? [rows.slice(most - 1).join(' ')] : [])];
+}
+
+/** When the chart looks again. For a deletion that is simply under way, that is no retry, and no lack of progress. */
+function nextLook(chart: Actor, { run, root, children }: Picture, now: number, roomy: boolean): [label: string, Line] {
+  const { attempt, awaiting } = chart.context!;
+  const { idleMs, isHealthy } = idleness(run, chart, now);
+  const leftMs = (retryAt(chart) ?? 0) - now;
+  const reason = chart === root ? children.find(({ context }) => isReasonFor(awaiting, context?.awaiting)) : undefined;
+  const state = activePath(reason ?? chart).at(-1)!;
+  const details = [
+    ...(attempt > 1 && !isHealthy ? [`attempt ${attempt}`] : []),
+    ...(idleMs >= IDLE_FROM_MS && !isHealthy
+      ? [`${roomy ? 'no progress for' : 'idle'} ${formatDuration(idleMs)}`]
+      : []),
+    ...(leftMs > 0 && roomy && state !== 'backoff-deleting' ? [state] : []),
+  ];
+  const [label, when] = [
+    isHealthy ? 'Check' : 'Retry',
+    leftMs > 0 ? `in ${(Math.ceil(leftMs / 100) / 10).toFixed(1)}s` : 'now',
+  ];
+  const lead = span(roomy ? when : `${label.toLowerCase()} ${when}`);
+  return [label, [lead, span(details.map((detail) => ` · ${detail}`).join(''), 'dim')]];
 }
 
 /** The root, unless it leaves the rounds to children: then the one that has gone longest without progress. */
@@ -62,7 +72,7 @@ function inFocus({ root, path, ending, children }: Picture): Actor | undefined {
   if (ending || path.at(-1) === 'working' || retryAt(root)) return root;
   const running = children.filter((one) => one.context && !endingOf(one) && (!one.context.waiting || retryAt(one)));
   const waiting = running.filter(({ context }) => context!.awaiting.length > 0);
-  const rank = (one: Actor): number => Math.round(idleSince(one) / 1000);
+  const rank = (one: Actor): number => Math.round(one.movedAt / 1000);
   return (waiting.length > 0 ? waiting : running).sort((one, other) => rank(one) - rank(other))[0] ?? root;
 }
 
@@ -79,12 +89,18 @@ export function waitingLines(picture: Picture, columns: number, most: number, no
   const things = awaiting
     .slice(0, most)
     .flatMap((text) => awaited(text, width, / held by /.test(text) ? ['yellow'] : []));
-  const error = lastError ? twoRows(shortIds(printable(roomy ? lastError : `error: ${lastError}`)), width) : [];
+  const error = lastError
+    ? rowsOf(shortIds(printable(roomy ? lastError : `error: ${lastError}`)), width, most + 1)
+    : [];
   const errors = error.map((row) => [span(row, 'red')]);
   const retrying = !picture.isOver && !picture.ending && (attempt > 0 || things.length > 0);
+  const silences = picture.isOver
+    ? []
+    : picture.run.unanswered.slice(0, most).map((one) => [span(silenceOf(one, now), 'yellow')]);
+  const [label, next] = nextLook(chart, picture, now, roomy);
   return [
-    ...labelled('Waiting', things),
+    ...labelled('Waiting', [...silences, ...things]),
     ...labelled('Error', errors),
-    ...labelled('Retry', retrying ? [retry(chart, picture, now, roomy)] : []),
+    ...labelled(label, retrying ? [next] : []),
   ];
 }

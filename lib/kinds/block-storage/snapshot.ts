@@ -1,12 +1,12 @@
-import { allPages } from '../../openstack/paging.js';
 import { byId, deleting } from '../answers.js';
-import { inCinder, projectOr, setMetadata } from './cinder.js';
+import { busyIn, holdsOfClones, inCinder, listCinder, setMetadata } from './cinder.js';
+import { groupSnapshotRemoval } from './group.js';
 import type { Kind } from '../kind.js';
 import { commonOf } from '../resources.js';
 
 declare module '../resources.js' {
   interface Shapes {
-    snapshot: { volumeId: string };
+    snapshot: { volumeId: string; groupSnapshotId: string | undefined };
   }
 }
 
@@ -16,15 +16,26 @@ export const snapshot: Kind<'snapshot'> = {
   ...inCinder,
 
   async list(cloud) {
-    const items = await allPages('block-storage', 'snapshots', (query) =>
-      cloud.blockStorage.GET('/snapshots/detail', { params: { query } }),
-    );
+    const items = await listCinder(cloud, 'snapshots', (cinder, page) => cinder.GET('/snapshots/detail', page));
     return items.map((item) => ({
       kind: 'snapshot',
-      ...commonOf(item, projectOr(item['os-extended-snapshot-attributes:project_id'], cloud)),
+      ...commonOf(item, cloud.projectOf('block-storage', item.id, item['os-extended-snapshot-attributes:project_id'])),
+      description: item.description ?? '',
       metadata: item.metadata,
       volumeId: item.volume_id,
+      groupSnapshotId: item.group_snapshot_id ?? undefined,
     }));
+  },
+
+  reads: ['volume', 'group-snapshot'],
+
+  heldBy(item, view) {
+    if (view.actionOn(item) === 'release') return [];
+    const by = view.inventory.get('group-snapshot', item.groupSnapshotId);
+    return [
+      ...(by ? [{ by, how: 'a part of', freeWith: groupSnapshotRemoval(by) }] : []),
+      ...holdsOfClones(item, view),
+    ];
   },
 
   holds: [
@@ -36,7 +47,7 @@ export const snapshot: Kind<'snapshot'> = {
     },
   ],
 
-  underWay: ({ status }) => (BUSY.includes(status) ? `Cinder shows it as ${status}` : undefined),
+  underWay: busyIn(BUSY),
   release: (item, { metadata = {} }) => [{ does: 'release it', send: setMetadata(item, metadata) }],
   remove: ({ id }) => [deleting((cloud) => cloud.blockStorage.DELETE('/snapshots/{id}', byId(id)))],
 };

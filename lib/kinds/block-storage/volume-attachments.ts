@@ -21,8 +21,8 @@ async function confirmServerDeleted(cloud: Cloud, id: string, attachmentId: stri
   } catch (error) {
     if (!(error instanceof CloudError) || error.transient) throw error;
     throw new UnknownUser(
-      `it is attached to server ${id}, which Nova does not show to this project and may be another project's. ` +
-        `If an administrator confirms that the server no longer exists, run: openstack --os-volume-api-version 3.27 volume attachment delete ${attachmentId}`,
+      `it is attached to server ${id}, which Nova does not show to this project and may be another project's`,
+      ['--os-volume-api-version', '3.27', 'volume', 'attachment', 'delete', attachmentId],
     );
   }
 }
@@ -30,7 +30,10 @@ async function confirmServerDeleted(cloud: Cloud, id: string, attachmentId: stri
 /** When a server is deleted before Nova has finished detaching, Cinder keeps the attachment for ever. */
 export async function dropStaleAttachments(cloud: Cloud, item: Volume): Promise<void> {
   const listed = await allPages('block-storage', 'attachments', (page) =>
-    cloud.blockStorage.GET('/attachments', { headers, params: { query: { volume_id: item.id, ...page } } }),
+    cloud.blockStorage.GET('/attachments', {
+      headers,
+      params: { query: { all_tenants: cloud.tenantsFilter.all_tenants, volume_id: item.id, ...page } },
+    }),
   );
   const attachments = listed.filter((attachment) => attachment.volume_id === item.id);
   if (attachments.length === 0) {

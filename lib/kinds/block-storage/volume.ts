@@ -1,6 +1,6 @@
-import { allPages } from '../../openstack/paging.js';
 import { byId, deleting } from '../answers.js';
-import { inCinder, projectOr, setMetadata } from './cinder.js';
+import { busyIn, failedDeletion, holdsOfClones, inCinder, listCinder, setMetadata } from './cinder.js';
+import { keyLinks, UNKNOWN_KEY } from '../key-manager/references.js';
 import type { Hold, Kind, Step } from '../kind.js';
 import { serversByVolume } from '../relations.js';
 import { commonOf, describe, parseTime, type Volume } from '../resources.js';
@@ -11,6 +11,9 @@ declare module '../resources.js' {
     volume: {
       attachments: readonly { serverId: string | undefined; attachedAt: number | undefined }[];
       bootable: boolean;
+      /** The volume, snapshot or image that it was made from. */
+      sourceIds: readonly string[];
+      groupId: string | undefined;
     };
   }
 }
@@ -32,19 +35,24 @@ export const vouchFor = (item: Volume): Step[] =>
     ? [{ does: `stamp ${describe(item)}`, send: setMetadata(item, { [ATTACHED_STAMP]: item.id }) }]
     : [];
 
+/** The image whose data it has, where Glance stores images in Cinder. */
+export const imageIdIn = ({ name, metadata: { glance_image_id: id } }: Volume): string | undefined =>
+  name === `image-${id}` ? id : undefined;
+
 export const volume: Kind<'volume'> = {
   ...inCinder,
 
   async list(cloud) {
-    const items = await allPages('block-storage', 'volumes', (query) =>
-      cloud.blockStorage.GET('/volumes/detail', { params: { query } }),
-    );
+    const items = await listCinder(cloud, 'volumes', (cinder, page) => cinder.GET('/volumes/detail', page));
     return items.map((item) => ({
       kind: 'volume',
-      ...commonOf(item, projectOr(item['os-vol-tenant-attr:tenant_id'], cloud)),
+      ...commonOf(item, cloud.projectOf('block-storage', item.id, item['os-vol-tenant-attr:tenant_id'])),
       metadata: item.metadata,
       description: item.description ?? '',
       bootable: item.bootable === 'true',
+      sourceIds: [item.source_volid, item.snapshot_id, item.volume_image_metadata?.image_id].flatMap((id) => id ?? []),
+      groupId: item.group_id ?? item.consistencygroup_id ?? undefined,
+      secretIds: item.encryption_key_id ? [item.encryption_key_id] : item.encrypted === false ? [] : [UNKNOWN_KEY],
       attachments: item.attachments.map((one) => ({
         serverId: one.server_id ?? undefined,
         attachedAt: parseTime(one.attached_at),
@@ -53,7 +61,9 @@ export const volume: Kind<'volume'> = {
   },
 
   refusesForGood: true,
-  reads: ['server'],
+  reads: ['server', 'volume-group', 'image'],
+  canDoWithout: (item) => (imageIdIn(item) ? [] : ['image']),
+  links: keyLinks,
 
   // One whose creation from an image has failed is not bootable yet.
   mayBeRootDisk: ({ bootable, status }) =>
@@ -79,11 +89,27 @@ export const volume: Kind<'volume'> = {
       how: 'attached to',
       freeWith: ['server', 'remove', 'volume', by.id, item.id],
     }));
+    const group = inventory.get('volume-group', item.groupId);
+    if (group && view.actionOn(item) !== 'release') holds.push({ by: group, how: 'a member of' });
+    const image = inventory.get('image', imageIdIn(item));
+    if (image) holds.push({ by: image, how: 'has the data of' });
     // Releasing changes only metadata, so it need not wait for a server that is not going.
-    return view.actionOn(item) === 'release' ? holds.filter(({ by }) => view.actionOn(by) === 'delete') : holds;
+    return view.actionOn(item) === 'release'
+      ? holds.filter(({ by }) => view.actionOn(by) === 'delete')
+      : [...holds, ...holdsOfClones(item, view)];
   },
 
-  underWay: ({ status }) => (BUSY.includes(status) ? `Cinder shows it as ${status}` : undefined),
+  underWay: busyIn(BUSY),
+
+  obstacle(item, view) {
+    // Where its group or transfer is listed, that is its holder.
+    const isNamed = (kind: string): boolean => view.holdsOn(item).some(({ by }) => by.kind === kind);
+    if (view.actionOn(item) !== 'delete' || !view.failureOf(item)) return failedDeletion(item);
+    if (item.groupId && !isNamed('volume-group')) return { why: `it is a member of group ${item.groupId}` };
+    return item.status === 'awaiting-transfer' && !isNamed('volume-transfer')
+      ? { why: 'it is awaiting a transfer to another project', freeWith: ['volume', 'transfer', 'request', 'list'] }
+      : failedDeletion(item);
+  },
 
   release(item, { metadata = {} }, { inventory }) {
     const release = { does: 'release it', send: setMetadata(item, metadata) };

@@ -16,11 +16,11 @@ export const serverGroup: Kind<'server-group'> = {
   async list(cloud) {
     const compute = await cloud.compute();
     const items = await allOffsets('compute', 'server_groups', (query) =>
-      compute.GET('/os-server-groups', { params: { query } }),
+      compute.GET('/os-server-groups', { params: { query: { ...query, ...(cloud.isAway && { all_projects: '1' }) } } }),
     );
-    return items.map(({ id, name, members, project_id: projectId = cloud.projectId }) => ({
+    return items.map(({ id, name, members, project_id: projectId }) => ({
       kind: 'server-group',
-      ...commonOf({ id, name }, projectId),
+      ...commonOf({ id, name }, cloud.projectOf('compute', id, projectId)),
       memberIds: members,
     }));
   },

@@ -1,5 +1,6 @@
 import type { components } from '../../openstack/api/compute.generated.js';
-import { novaVersion, type Cloud } from '../../openstack/cloud.js';
+import type { Cloud } from '../../openstack/cloud.js';
+import { novaVersion } from '../../openstack/microversions.js';
 import { allPages, type PageQuery } from '../../openstack/paging.js';
 import type { ListContext } from '../kind.js';
 import { parseTime, type Server } from '../resources.js';
@@ -27,6 +28,7 @@ function toServer(item: Listed, canSpareVolumes: boolean): Server {
     metadata: item.metadata,
     state: item.status,
     task,
+    updatedAt: task?.endsWith('deleting') ? parseTime(item.updated) : undefined,
     locked: item.locked,
     fault: item.fault?.message,
     launchedAt: parseTime(item['OS-SRV-USG:launched_at']),
@@ -58,7 +60,7 @@ export async function listServers(cloud: Cloud, context: ListContext): Promise<S
       return share(toServer(item as Listed, newest >= SPARES_VOLUMES));
     };
     const getPage = (page: PageQuery) =>
-      compute.GET('/servers/detail', { params: { query: { ...filter, ...page } }, headers });
+      compute.GET('/servers/detail', { params: { query: { ...cloud.tenantsFilter, ...filter, ...page } }, headers });
     const listed = await allPages('compute', 'servers', getPage, { keep, after });
     for (const one of listed) if (one) servers.set(one.id, one);
   };

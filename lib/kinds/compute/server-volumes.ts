@@ -1,6 +1,7 @@
 // What Nova's list of servers leaves unsaid about their volumes.
 import { unlessFailed } from '../../openstack/cloud-error.js';
-import { novaVersion, type Cloud } from '../../openstack/cloud.js';
+import type { Cloud } from '../../openstack/cloud.js';
+import { novaVersion } from '../../openstack/microversions.js';
 import { unlessGone } from '../answers.js';
 import { index, type Inventory } from '../inventory.js';
 import type { ListContext } from '../kind.js';

@@ -1,5 +1,5 @@
 import type { paths } from '../../openstack/api/compute.generated.js';
-import { novaVersion } from '../../openstack/cloud.js';
+import { novaVersion } from '../../openstack/microversions.js';
 import { byId, deleting, isFound, step, StillInUse, unlessGone } from '../answers.js';
 import type { Kind, Link, Obstacle, Step, View } from '../kind.js';
 import {
@@ -12,6 +12,7 @@ import {
 } from '../relations.js';
 import { describe, type Port, type Server } from '../resources.js';
 import { listServers, SPARES_VOLUMES } from './server-listing.js';
+import { peekAtServers } from './server-peek.js';
 import { attachmentsOf, mayHideVolumes } from './server-volumes.js';
 import { keptBecause } from '../stamps.js';
 import { vouchFor } from '../block-storage/volume.js';
@@ -22,6 +23,8 @@ declare module '../resources.js' {
       /** Nova's status alone; `status` adds the task. */
       state: string;
       task: string | undefined;
+      /** Only while Nova is deleting it. */
+      updatedAt: number | undefined;
       locked: boolean;
       fault: string | undefined;
       launchedAt: number | undefined;
@@ -103,7 +106,7 @@ function links(item: Server, { inventory }: View): Link[] {
     if (!looksNovaMade(port, item)) {
       const tentative = !predates(port, item);
       const caveat = tentative ? ', unless Nova made it and so deletes it' : '';
-      const reason = `not marked as ours; only unbound from ${describe(item)}${caveat}`;
+      const reason = `not marked for this owner, so it is only unbound from ${describe(item)}${caveat}`;
       return { to: port, action: 'keep', reason, tentative };
     }
     const tentative = !isSurelyNovaMade(port, item);
@@ -123,7 +126,13 @@ function links(item: Server, { inventory }: View): Link[] {
     if (!volume) return [];
     return id === item.rootVolumeId && goesWithServer
       ? [{ to: volume, action: 'delete', reason: `the root volume of ${describe(item)}`, stamp: true }]
-      : [{ to: volume, action: 'keep', reason: `not marked as ours; only detached from ${describe(item)}` }];
+      : [
+          {
+            to: volume,
+            action: 'keep',
+            reason: `not marked for this owner, so it is only detached from ${describe(item)}`,
+          },
+        ];
   });
   return [...ports, ...volumes];
 }
@@ -160,6 +169,7 @@ export const server: Kind<'server'> = {
   milestone: 'deleting-instances',
   isWorkload: true,
   list: listServers,
+  peek: peekAtServers,
   links,
   obstacle,
 

@@ -3,7 +3,9 @@ import { CloudError } from '../../openstack/cloud-error.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import { allPages } from '../../openstack/paging.js';
 import { byId, deleting, isFound, unlessGone } from '../answers.js';
-import type { Kind, Stamp, Write } from '../kind.js';
+import { keyLinks } from '../key-manager/references.js';
+import type { Kind, ListContext, Stamp, Write } from '../kind.js';
+import { volumesBySource } from '../relations.js';
 import { commonOf, type ResourceOf } from '../resources.js';
 import { asTags } from '../stamps.js';
 
@@ -12,8 +14,10 @@ declare module '../resources.js' {
     image: {
       isProtected: boolean;
       visibility: string;
-      /** The other projects that it is shared with. */
-      memberIds: readonly string[];
+      /** The other projects that it is shared with. Absent if Glance was not asked. */
+      memberIds: readonly string[] | undefined;
+      /** The Cinder snapshots that have its data, if it was made from a server that boots from a volume. */
+      snapshotIds: readonly string[];
     };
   }
 }
@@ -29,14 +33,40 @@ async function membersOf(cloud: Cloud, id: string): Promise<string[] | undefined
   throw new CloudError(`it does not say with whom image ${id} is shared`, { service: 'image', status: 404 });
 }
 
-async function toImage(cloud: Cloud, item: components['schemas']['Image']): Promise<Image | undefined> {
+const STANDARD_FIELDS =
+  /^(id|name|owner|status|visibility|self|file|schema|checksum|(created|updated)_at|(disk|container)_format)$/;
+const SECRET_PROPERTIES = ['cinder_encryption_key_id', 'os_encrypt_key_id', 'img_signature_certificate_uuid'];
+
+async function toImage(
+  cloud: Cloud,
+  item: components['schemas']['Image'],
+  context: ListContext,
+): Promise<Image | undefined> {
   const { id, owner, tags, visibility } = item;
-  // `shared` is Glance's default, and no list shows the members. Only a tag can claim an image, so few are asked about.
-  const mayHaveMembers = visibility === 'shared' && owner === cloud.projectId && !!tags?.length;
-  const memberIds = mayHaveMembers ? await membersOf(cloud, id) : [];
-  if (!memberIds) return undefined;
-  const common = commonOf(item, owner ?? '');
-  return { kind: 'image', ...common, tags: tags ?? [], isProtected: item.protected, visibility, memberIds };
+  const known = context.previous.get('image', id);
+  // `shared` is Glance's default, and no list shows the members. So only an image that may be claimed is asked about.
+  const mayBeClaimed = known ? !!known.memberIds?.length || context.isClaimed?.(known) : false;
+  const isAsked = visibility === 'shared' && owner === cloud.projectId && (!!tags?.length || mayBeClaimed);
+  const memberIds = isAsked ? await membersOf(cloud, id) : visibility === 'shared' ? undefined : [];
+  if (isAsked && !memberIds) return undefined;
+  const properties = Object.entries(item).filter(
+    ([key, value]) => typeof value === 'string' && !STANDARD_FIELDS.test(key),
+  );
+  const metadata = Object.fromEntries(properties) as Record<string, string>;
+  return {
+    kind: 'image',
+    ...commonOf(item, owner ?? ''),
+    tags: tags ?? [],
+    metadata,
+    isProtected: item.protected,
+    visibility,
+    isPublic: visibility === 'public' || visibility === 'community',
+    memberIds,
+    secretIds: SECRET_PROPERTIES.flatMap((key) => metadata[key] ?? []),
+    snapshotIds: [...(metadata.block_device_mapping ?? '').matchAll(/"snapshot_id":\s*"([^"]+)"/g)].map(
+      ([, one]) => one!,
+    ),
+  };
 }
 
 const tagging = (method: 'put' | 'delete', { id }: Image, stamp: Stamp): Write[] =>
@@ -48,28 +78,47 @@ export const image: Kind<'image'> = {
   service: 'image',
   milestone: 'waiting-ports-release',
 
-  async list(cloud) {
+  async list(cloud, context) {
+    // By default an administrator is not shown other projects' community images.
+    const filter = { owner: cloud.projectFilter.project_id, ...(cloud.isAway && { visibility: 'all' }) };
     const list = (hidden: { os_hidden?: boolean }) =>
       allPages(
         'image',
         'images',
-        (page) => cloud.image.GET('/v2/images', { params: { query: { owner: cloud.projectId, ...hidden, ...page } } }),
+        (page) => cloud.image.GET('/v2/images', { params: { query: { ...filter, ...hidden, ...page } } }),
         { limit: 1000 },
       );
     const items = (await Promise.all([list({}), list({ os_hidden: true })])).flat();
     const distinct = [...new Map(items.map((item) => [item.id, item])).values()];
-    return (await Promise.all(distinct.map((item) => toImage(cloud, item)))).filter((one) => one !== undefined);
+    return (await Promise.all(distinct.map((item) => toImage(cloud, item, context)))).filter(
+      (one) => one !== undefined,
+    );
   },
 
   exists: (cloud, { id }) => isFound(cloud.image.GET('/v2/images/{id}', byId(id))),
   stamp: (item, stamp) => tagging('put', item, stamp),
   unstamp: (item, stamp) => tagging('delete', item, stamp),
 
-  obstacle({ id, isProtected, visibility, memberIds: [member] }) {
+  // Cinder deletes a snapshot whether or not an image needs it.
+  mayHold: () => false,
+  holds: [{ kind: 'snapshot', ids: ({ snapshotIds }) => snapshotIds, how: 'has the data of' }],
+  links: keyLinks,
+
+  reads: ['volume'],
+  canDoWithout: () => ['volume'],
+  doubt: ({ memberIds }) => (memberIds ? undefined : 'Glance has not yet said with whom it is shared'),
+
+  // Where a volume is a clone of the image's data, the store refuses.
+  heldBy: (item, view) =>
+    view.failureOf(item)?.details.status === 409
+      ? view.inventory.where(volumesBySource, item.id).map((by) => ({ by, how: 'the source of' }))
+      : [],
+
+  obstacle({ id, isProtected, visibility, isPublic, memberIds: [member] = [] }) {
     if (isProtected) return { why: 'it is protected', freeWith: ['image', 'set', '--unprotected', id] };
     if (member)
       return { why: `it is shared with project ${member}`, freeWith: ['image', 'remove', 'project', id, member] };
-    if (visibility !== 'public' && visibility !== 'community') return undefined;
+    if (!isPublic) return undefined;
     return { why: `it is ${visibility}, so other projects may use it`, freeWith: ['image', 'set', '--private', id] };
   },
 

@@ -2,13 +2,21 @@ import type { Cloud } from '../../openstack/cloud.js';
 import { allPages } from '../../openstack/paging.js';
 import { byId, deleting, unlessGone } from '../answers.js';
 import type { Kind, Link } from '../kind.js';
-import { isOctavias } from '../network/port-users.js';
-import { describe, commonOf } from '../resources.js';
+import { describe, commonOf, type LoadBalancer } from '../resources.js';
 import { asTags } from '../stamps.js';
+import { certificatesByBalancer } from './certificates.js';
+import { withMembers, type Member } from './members.js';
+import { isMadeFor, vipPortsOf } from './vips.js';
 
 declare module '../resources.js' {
   interface Shapes {
-    'load-balancer': { vipPortId: string | undefined; vipSubnetId: string | undefined };
+    'load-balancer': {
+      vipPortId: string | undefined;
+      vipSubnetId: string | undefined;
+      additionalVips: readonly { subnetId: string; address: string }[];
+      /** Only where the run has asked for them. */
+      members?: readonly Member[];
+    };
   }
 }
 
@@ -25,23 +33,39 @@ export const loadBalancer: Kind<'load-balancer'> = {
   service: 'load-balancer',
   milestone: 'deleting-instances',
 
-  async list(cloud) {
+  async list(cloud, context) {
+    const { scope } = context;
     const items = await allPages('load-balancer', 'loadbalancers', (page) =>
       cloud.loadBalancer.GET('/v2/lbaas/loadbalancers', {
-        params: { query: { project_id: cloud.projectId, ...page } },
+        params: { query: { ...cloud.projectFilter, ...page } },
       }),
     );
-    return items
+    const certificates =
+      scope.has('secret-container') && items.length > 0 ? await certificatesByBalancer(cloud) : undefined;
+    const reading = items
       .filter((item) => item.provisioning_status !== 'DELETED')
-      .map((item) => ({
-        kind: 'load-balancer',
-        ...commonOf(item, item.project_id),
-        description: item.description ?? '',
-        status: item.provisioning_status,
-        tags: item.tags ?? [],
-        vipPortId: item.vip_port_id ?? undefined,
-        vipSubnetId: item.vip_subnet_id ?? undefined,
-      }));
+      .map((item) => {
+        const balancer: LoadBalancer = {
+          kind: 'load-balancer',
+          ...commonOf(item, item.project_id),
+          description: item.description ?? '',
+          status: item.provisioning_status,
+          tags: item.tags ?? [],
+          secretIds: certificates?.get(item.id),
+          vipPortId: item.vip_port_id ?? undefined,
+          vipSubnetId: item.vip_subnet_id ?? undefined,
+          additionalVips: (item.additional_vips ?? []).flatMap(({ subnet_id: subnetId, ip_address: address }) =>
+            subnetId && address ? { subnetId, address } : [],
+          ),
+        };
+        return withMembers(
+          cloud,
+          balancer,
+          (item.pools ?? []).map(({ id }) => id),
+          context,
+        );
+      });
+    return Promise.all(reading);
   },
 
   async exists(cloud, { id }) {
@@ -56,13 +80,15 @@ export const loadBalancer: Kind<'load-balancer'> = {
 
   reads: ['port', 'floating-ip'],
 
-  links(item, { inventory }): Link[] {
-    const vip = inventory.get('port', item.vipPortId);
-    if (!vip) return [];
-    return isOctavias(vip)
-      ? [{ to: vip, action: 'delete', reason: `Octavia made it for ${describe(item)}`, implicit: true }]
-      : [{ to: vip, action: 'keep', reason: `not marked as ours; it was only lent to ${describe(item)}` }];
-  },
+  links: (item, { inventory }) =>
+    vipPortsOf(item, inventory).map((to): Link =>
+      isMadeFor(to, item)
+        ? { to, action: 'delete', reason: `Octavia made it for ${describe(item)}`, implicit: true }
+        : { to, action: 'keep', reason: `not marked for this owner; it was only lent to ${describe(item)}` },
+    ),
+
+  // Octavia cannot be told to spare a port that it has made.
+  neededBy: (item, { inventory }) => vipPortsOf(item, inventory).filter((port) => isMadeFor(port, item)),
 
   // Octavia refuses every change until a pending one ends, and only an administrator can end one that is stuck.
   underWay: ({ status }) => (status.startsWith('PENDING_') ? `Octavia shows it as ${status}` : undefined),

@@ -1,21 +1,24 @@
 import type { Kind, Link } from '../kind.js';
 import { neutronKind, untagging } from './neutron.js';
-import { holdsOfPorts, PORT_USERS } from './port-users.js';
+import { holdsOfPorts, monitoredSubnetOf, PORT_USERS } from './port-users.js';
 import { interfacesBySubnet, portsByNetwork, portsBySubnet, subnetsByNetwork } from '../relations.js';
 import { describe, type Resource } from '../resources.js';
 
 declare module '../resources.js' {
   interface Shapes {
-    network: object;
+    network: { isExternal: boolean };
     subnet: { networkId: string; cidr: string; poolId: string | undefined };
-    'subnet-pool': object;
+    'subnet-pool': { scopeId: string | undefined };
   }
 }
 
 const subnetRemoval = ({ id }: Resource): string[] => ['subnet', 'delete', id];
 
 export const network: Kind<'network'> = {
-  ...neutronKind('network', 'networks', () => ({})),
+  ...neutronKind('network', 'networks', (item) => ({
+    isPublic: item.shared,
+    isExternal: item['router:external'] ?? false,
+  })),
   milestone: 'deleting-networks',
   reads: ['subnet', 'port', ...PORT_USERS],
   canDoWithout: () => PORT_USERS,
@@ -51,16 +54,28 @@ export const subnet: Kind<'subnet'> = {
   heldBy: ({ id }, { inventory }) => holdsOfPorts(inventory.where(portsBySubnet, id), inventory),
   holds: [{ kind: 'subnet-pool', ids: ({ poolId }) => [poolId], how: 'the source of', freeWith: subnetRemoval }],
 
-  links: (item, { inventory }) =>
-    inventory
+  links: (item, view) => [
+    ...view.inventory
       .where(interfacesBySubnet, item.id)
-      // One that also serves another subnet is not this one's to claim.
-      .filter(({ subnetIds }) => subnetIds.length === 1)
+      // A router has one port for all the IPv6 subnets of a network.
+      .filter(({ subnetIds }) =>
+        subnetIds.every(
+          (id) => view.inventory.get('subnet', id) && view.actionOn(view.inventory.get('subnet', id)!) === 'delete',
+        ),
+      )
       .map((to): Link => ({ to, action: 'delete', reason: `it joins ${describe(item)} to router ${to.routerId}` })),
+    ...view.inventory
+      .where(portsBySubnet, item.id)
+      .filter((port) => monitoredSubnetOf(port) === item.id)
+      .map((to): Link => ({ to, action: 'delete', reason: `Octavia made it for health checks on ${describe(item)}` })),
+  ],
 };
 
 export const subnetPool: Kind<'subnet-pool'> = {
-  ...neutronKind('subnet-pool', 'subnetpools', () => ({})),
+  ...neutronKind('subnet-pool', 'subnetpools', (item) => ({
+    isPublic: item.shared,
+    scopeId: item.address_scope_id ?? undefined,
+  })),
   milestone: 'deleting-networks',
   refusesForGood: true,
 };

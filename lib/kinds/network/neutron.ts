@@ -1,9 +1,10 @@
+import { chunks } from '../../maps.js';
 import type { components, paths } from '../../openstack/api/network.generated.js';
 import { CloudError } from '../../openstack/cloud-error.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import { allPages, type PageQuery } from '../../openstack/paging.js';
 import { deleting, isFound, isNotFound, unlessGone } from '../answers.js';
-import type { Kind, Step, Write } from '../kind.js';
+import type { Kind, Peek, Step, Write } from '../kind.js';
 import { commonOf, type Common, type KindName, type Resource, type Shapes } from '../resources.js';
 import { asTags } from '../stamps.js';
 import { confirmNeutronShows, unlessAbsent } from '../witnesses.js';
@@ -26,7 +27,8 @@ export function basicsOf(item: components['schemas']['Common']): Omit<Common, 'k
   if (projectId === undefined) throw new CloudError(`${item.id} is listed with no project`, { service: 'network' });
   // Only a cloud without the extension leaves out tags, descriptions or times.
   const { tags = [], description, revision_number: revision } = item;
-  return Object.assign(commonOf(item, projectId), { tags, description: description ?? '', revision });
+  const basics = Object.assign(commonOf(item, projectId), { tags, description: description ?? '', revision });
+  return item.qos_policy_id ? Object.assign(basics, { qosPolicyId: item.qos_policy_id }) : basics;
 }
 
 /** Each collection, and the extension that brings it. */
@@ -49,12 +51,15 @@ type ItemOf<Name extends Collection> = Body<Name>[keyof Body<Name>] extends (inf
 
 interface Listing {
   /** The project's own, unless this says otherwise. */
-  filter?: { network_id: string[] };
+  filter?: { network_id?: string[]; device_id?: string[]; project_id?: string[] };
   fields?: string[];
   limit?: number;
 }
 
 const PAGE = 1000;
+
+export const ownIn = (cloud: Cloud): { project_id?: string[] } =>
+  cloud.isEverywhere ? {} : { project_id: [cloud.projectId] };
 
 /**
  * Unasked, Neutron sends a list in one piece, which for a long one takes much memory. Paging costs one more
@@ -69,7 +74,7 @@ export async function listNeutron<Name extends Collection, Kept>(
   keep: (item: ItemOf<Name>) => Kept,
   { filter, fields, limit }: Listing = {},
 ): Promise<Kept[]> {
-  const query = { ...(filter ?? { project_id: cloud.projectId }), fields };
+  const query = { ...(filter ?? ownIn(cloud)), fields };
   const path: `/v2.0/${Collection}` = `/v2.0/${collection}`;
   const getPage = (page: PageQuery) =>
     cloud.network.GET(path, { params: { query: { ...query, ...page } } }) as Promise<{
@@ -92,6 +97,23 @@ export const existsIn =
   (cloud, { id }) =>
     isFound(cloud.network.GET('/v2.0/{collection}/{id}', { params: { path: { collection, id } } }));
 
+/** Keeps a URL under the usual limit of 8 KiB. */
+export const IDS_A_REQUEST = 100;
+
+const peekIn =
+  (collection: Collection): Peek<Resource> =>
+  async (cloud, items, mostRequests) => {
+    const batches = chunks(items, IDS_A_REQUEST);
+    if (batches.length > mostRequests || items.some(({ revision }) => revision === undefined)) return undefined;
+    const asking = batches.map(async (batch) => {
+      const query = { id: batch.map(({ id }) => id), fields: ['id', 'revision_number'] };
+      const { data } = await cloud.network.GET('/v2.0/{collection}', { params: { path: { collection }, query } });
+      const now = new Map(data![collection.replace('-', '_')]?.map((item) => [item.id, item.revision_number]));
+      return batch.filter(({ id, revision }) => now.get(id) !== revision);
+    });
+    return (await Promise.all(asking)).flat().length;
+  };
+
 const TAG = '/v2.0/{collection}/{id}/tags/{tag}';
 
 const untag =
@@ -112,9 +134,11 @@ export function deletion(collection: Collection, { id, revision }: Pick<Resource
 /** What every kind has that is a collection of Neutron's. */
 export const inCollection = (
   collection: Collection,
-): Pick<Kind, 'service' | 'exists' | 'stamp' | 'unstamp' | 'remove'> => ({
+): Pick<Kind, 'service' | 'exists' | 'peek' | 'checksRevision' | 'stamp' | 'unstamp' | 'remove'> => ({
   service: 'network',
   exists: existsIn(collection),
+  peek: peekIn(collection),
+  checksRevision: true,
   stamp: ({ id }, stamp) =>
     asTags(stamp).map((tag) => async (cloud) => {
       try {

@@ -1,9 +1,19 @@
 import { confirmServerGone } from '../answers.js';
 import type { Hold, Kind, Link, Step } from '../kind.js';
+import { hasVipOwner, looksLikeVip } from '../load-balancer/vips.js';
 import { deletion, inCollection, unchangedSince, untagging } from './neutron.js';
+import { forwardingRemoval } from './port-forwarding.js';
 import { listPorts } from './port-listing.js';
-import { balancerHold, balancerOf } from './port-users.js';
-import { addressesByPort, trunksByParent } from '../relations.js';
+import {
+  balancerHold,
+  balancerOf,
+  egressServerOf,
+  monitoredSubnetOf,
+  shareNetworkHolds,
+  usersOfSubnets,
+} from './port-users.js';
+import { addressesByPort, forwardingsByPort, trunksByParent } from '../relations.js';
+import { isShareServerPort } from '../shared-file-system/share-network.js';
 import { describe, type KindName, type Port } from '../resources.js';
 import { keptBecause } from '../stamps.js';
 
@@ -12,6 +22,8 @@ declare module '../resources.js' {
     port: {
       networkId: string;
       subnetIds: readonly string[];
+      /** One for each of `subnetIds`. To save memory, only for an additional VIP, or where members are read. */
+      addresses?: readonly (string | undefined)[];
       deviceId: string;
       deviceOwner: string;
       groupIds: readonly string[];
@@ -28,11 +40,12 @@ export const port: Kind<'port'> = {
   milestone: 'waiting-ports-release',
   list: listPorts,
 
-  reads: ['server', 'trunk', 'floating-ip', 'load-balancer', 'security-group'],
+  reads: ['server', 'trunk', 'floating-ip', 'load-balancer', 'security-group', 'port-forwarding', 'share-network'],
   canDoWithout(item, view) {
-    const needs: KindName[] =
-      item.deviceOwner === 'Octavia' ? ['load-balancer', 'floating-ip'] : ['trunk', 'floating-ip'];
-    if (namesServer(item)) needs.push('server');
+    const needs: KindName[] = item.deviceOwner === 'Octavia' ? ['floating-ip'] : ['trunk', 'floating-ip'];
+    if (looksLikeVip(item)) needs.push('load-balancer');
+    if (isShareServerPort(item)) needs.push('share-network');
+    if (namesServer(item) || egressServerOf(item)) needs.push('server');
     if (view.actionOn(item) === 'release') needs.push('security-group');
     return port.reads!.filter((name) => !needs.includes(name));
   },
@@ -42,11 +55,15 @@ export const port: Kind<'port'> = {
     const { id, deviceId } = item;
     const { inventory } = view;
     if (view.actionOn(item) === 'release') return [];
+    // Anyone's load balancer may use it for as long as there is a port to check.
+    const monitored = monitoredSubnetOf(item);
+    if (monitored) return usersOfSubnets([monitored], inventory).map((hold) => ({ ...hold, how: 'may monitor' }));
     const balancer = balancerOf(item, inventory);
     const server = inventory.get('server', deviceId);
-    const holds: Hold[] = balancer ? [balancerHold(balancer, 'an address of')] : [];
+    const holds: Hold[] = balancer ? [balancerHold(balancer, 'an address of')] : shareNetworkHolds(item, inventory);
     if (server) holds.push({ by: server, how: 'attached to', freeWith: ['server', 'remove', 'port', server.id, id] });
-    return holds;
+    const node = inventory.get('server', egressServerOf(item));
+    return node ? [...holds, { by: node, how: 'an egress IP of' }] : holds;
   },
 
   links(item, view) {
@@ -58,17 +75,30 @@ export const port: Kind<'port'> = {
       const bound = `bound to ${describe(item)}`;
       return choices.destroyFloatingIps && !keptBecause(address, view)
         ? { to: address, action: 'delete', reason: `${bound}, and --destroy-floating-ips was given`, stamp: true }
-        : { to: address, action: 'unbind', reason: `${bound}; the address stays in the project`, implicit: true };
+        : { to: address, action: 'unbind', reason: `${bound}; the floating IP stays in the project`, implicit: true };
     });
-    return [...trunks, ...addresses];
+    const forwardings = inventory.where(forwardingsByPort, item.id).map((to): Link => ({
+      to,
+      action: 'delete',
+      reason: `it leads to ${describe(item)}`,
+      implicit: true,
+    }));
+    return [...trunks, ...addresses, ...forwardings];
   },
+
+  neededBy: ({ id }, { inventory }) => [...inventory.where(forwardingsByPort, id)],
 
   obstacle(item, { inventory }) {
     const { deviceId, deviceOwner } = item;
     if (
       !deviceId ||
       namesServer(item) ||
-      ['trunk:subport', 'compute:kuryr', 'Octavia', 'ovn-lb:vip'].includes(deviceOwner)
+      egressServerOf(item) ||
+      hasVipOwner(item) ||
+      monitoredSubnetOf(item) ||
+      // Manila can leak a share server's ports. Only the list of share networks says that they are no longer needed.
+      (isShareServerPort(item) && inventory.isListed('share-network')) ||
+      ['trunk:subport', 'compute:kuryr'].includes(deviceOwner)
     )
       return undefined;
     return inventory.get('server', deviceId) ? undefined : { why: `it is in use by ${deviceOwner} ${deviceId}` };
@@ -83,7 +113,12 @@ export const port: Kind<'port'> = {
     const body = { port: { security_groups: item.groupIds.filter((id) => !isOurs(id)) } };
     const params = { path: { id: item.id }, header: unchangedSince(item.revision) };
     const steps: Step[] = item.groupIds.some(isOurs)
-      ? [{ does: 'take our groups off it', send: (cloud) => cloud.network.PUT('/v2.0/ports/{id}', { params, body }) }]
+      ? [
+          {
+            does: "take the owner's security groups off it",
+            send: (cloud) => cloud.network.PUT('/v2.0/ports/{id}', { params, body }),
+          },
+        ]
       : [];
     for (const { id, name, revision } of view.inventory.where(addressesByPort, item.id)) {
       const unbinding = {
@@ -95,13 +130,17 @@ export const port: Kind<'port'> = {
     return [...steps, untagging('ports', item, tag!)];
   },
 
-  remove: (item) => [
-    {
-      does: 'delete it',
+  remove(item, view) {
+    // Neutron would delete these with it, but that raises its revision, and so fails our own `If-Match`.
+    const forwardings = view.inventory.where(forwardingsByPort, item.id);
+    const steps = forwardings.length > 0 ? forwardings.map(forwardingRemoval) : [deletion('ports', item)];
+    return steps.map(({ does, send }) => ({
+      does,
       async send(cloud) {
-        if (namesServer(item)) await confirmServerGone(cloud, item.deviceId);
-        await deletion('ports', item).send(cloud);
+        const serverId = namesServer(item) ? item.deviceId : egressServerOf(item);
+        if (serverId) await confirmServerGone(cloud, serverId);
+        await send(cloud);
       },
-    },
-  ],
+    }));
+  },
 };

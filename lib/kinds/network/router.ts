@@ -3,8 +3,9 @@ import { byId, step, unlessGone } from '../answers.js';
 import type { Inventory } from '../inventory.js';
 import type { Hold, Kind, Link, View } from '../kind.js';
 import { basicsOf, deletion, inCollection, listNeutron, unchangedSince } from './neutron.js';
-import { holdsOfPorts, PORT_USERS } from './port-users.js';
-import { interfacesByRouter, portsBySubnet, routesByRouter } from '../relations.js';
+import { PORT_USERS, usersOfSubnets } from './port-users.js';
+import { interfacesByRouter, routesByRouter } from '../relations.js';
+import { vpnHoldsOn } from './vpn.js';
 import { describe, type Resource, type ResourceOf } from '../resources.js';
 
 declare module '../resources.js' {
@@ -19,7 +20,7 @@ declare module '../resources.js' {
 type RouterInterface = ResourceOf<'router-interface'>;
 type Route = ResourceOf<'route'>;
 
-function contains(cidr: string, address: string): boolean {
+export function contains(cidr: string, address: string): boolean {
   const [first = '', prefix] = cidr.split('/');
   const family = isIPv6(first) ? 'ipv6' : 'ipv4';
   const range = new BlockList();
@@ -38,12 +39,9 @@ const routesThrough = (item: RouterInterface, inventory: Inventory): Route[] =>
 
 /** Neutron would let us cut off whatever is still on the subnet. What a stack deletes later needs no way out. */
 const dependantsOf = ({ subnetIds }: RouterInterface, view: View): Hold[] =>
-  holdsOfPorts(
-    subnetIds.flatMap((id) => view.inventory.where(portsBySubnet, id)),
-    view.inventory,
-  )
+  usersOfSubnets(subnetIds, view.inventory)
     .filter(({ by }) => !view.isDelegated(by))
-    .map((hold) => ({ ...hold, how: 'the way out for' }));
+    .map((hold) => ({ ...hold, how: 'the router connection of' }));
 
 const interfaceRemoval = ({ routerId, id }: RouterInterface): string[] => ['router', 'remove', 'port', routerId, id];
 
@@ -63,12 +61,14 @@ export const router: Kind<'router'> = {
         const [id, name] = [`${item.id}:${destination}:${nexthop}`, `${destination} via ${nexthop}`];
         return { ...inRouter, kind: 'route', id, name, destination, nexthop };
       });
-      return [{ kind: 'router', ...basics }, ...routes];
+      const qosPolicyId = item.external_gateway_info?.qos_policy_id ?? basics.qosPolicyId;
+      return [{ kind: 'router', ...basics, qosPolicyId }, ...routes];
     });
     return items.flat();
   },
 
   // Its gateway goes with it. Neutron would remove that before it looked at `If-Match`, so none is sent.
+  checksRevision: false,
   remove: ({ id }) => [deletion('routers', { id })],
 };
 
@@ -76,18 +76,29 @@ export const routerInterface: Kind<'router-interface'> = {
   ...inCollection('ports'),
   milestone: 'deleting-networks',
   list: 'port',
-  reads: ['port', 'subnet', 'route', ...PORT_USERS],
+  checksRevision: false,
+  reads: ['port', 'subnet', 'route', 'vpn-service', 'vpn-connection', 'vpn-endpoint-group', ...PORT_USERS],
   canDoWithout: () => PORT_USERS,
 
   heldBy: (item, view) => [
     ...dependantsOf(item, view),
+    ...vpnHoldsOn(item.routerId, item.subnetIds, view.inventory),
     ...routesThrough(item, view.inventory).map((by) => ({ by, how: 'used by', freeWith: routeRemoval(by) })),
   ],
 
   holds: [
-    { kind: 'subnet', ids: ({ subnetIds }) => subnetIds, how: 'routed by', freeWith: interfaceRemoval },
+    {
+      kind: 'subnet',
+      ids: ({ subnetIds }) => subnetIds,
+      how: 'routed by',
+      freeWith: (item, subnetId) =>
+        item.subnetIds.length > 1 ? ['router', 'remove', 'subnet', item.routerId, subnetId] : interfaceRemoval(item),
+    },
     { kind: 'router', ids: ({ routerId }) => [routerId], how: 'has', freeWith: interfaceRemoval },
   ],
+
+  neededBy: ({ subnetIds }, { inventory }) =>
+    subnetIds.length > 1 ? subnetIds.flatMap((id) => inventory.get('subnet', id) ?? []) : [],
 
   links: (item, { inventory }) =>
     routesThrough(item, inventory).map((to): Link => ({

@@ -1,13 +1,14 @@
 import type { components } from '../../openstack/api/network.generated.js';
-import type { Action, Kind, Link, View } from '../kind.js';
+import type { Action, Hold, Kind, Link, View } from '../kind.js';
 import { basicsOf, existsIn, inCollection, limitFor, listNeutron } from './neutron.js';
-import { portsByGroup, rulesByRemoteGroup } from '../relations.js';
-import { describe, type Resource, type ResourceOf } from '../resources.js';
+import { portsByDevice, portsByGroup, rulesByRemoteGroup } from '../relations.js';
+import { describe, type Port, type Resource, type ResourceOf } from '../resources.js';
 import { sharingWith } from '../sharing.js';
+import { index } from '../inventory.js';
 
 declare module '../resources.js' {
   interface Shapes {
-    'security-group': object;
+    'security-group': { addressGroupRules?: readonly { id: string; addressGroupId: string }[] };
     /** A rule of one group that names another. Neutron deletes it with the group that it names. */
     'security-group-rule': { groupId: string; remoteGroupId: string };
   }
@@ -20,6 +21,39 @@ const rulesNaming = (id: string, action: Action | undefined, view: View): Resour
     return (group && view.actionOn(group)) === action;
   });
 
+const defaultGroups = index('security-group', ({ name, projectId }) => [name === 'default' ? projectId : undefined]);
+
+/** Neutron drops all the traffic of a port that has no security group. */
+function precautionFor(ports: readonly Port[], leaving: string, view: View): Hold['precaution'] {
+  const stays = (id: string): boolean => {
+    const group = view.inventory.get('security-group', id);
+    return id !== leaving && (!group || view.actionOn(group) !== 'delete');
+  };
+  const bared = ports.filter(({ groupIds }) => groupIds.includes(leaving) && !groupIds.some(stays));
+  if (bared.length === 0) return undefined;
+  const [spare] = view.inventory.where(defaultGroups, bared[0]!.projectId);
+  const risk = 'A port with no security group drops all traffic';
+  if (!spare || spare.id === leaving) return { commands: [], why: `${risk}, so first give it another.` };
+  return {
+    commands: bared.map(({ id }) => ['port', 'set', '--security-group', spare.id, id]),
+    why: `${risk}, so "port set" first adds the project's default group. Check that its rules suit, or name another.`,
+  };
+}
+
+function holdBy(port: Port, groupId: string, view: View): Hold {
+  const hold = { by: port, how: 'used by', enforced: true };
+  // A port of ours needs no advice, and there may be thousands.
+  if (view.actionOn(port) === 'delete') return hold;
+  const server = view.inventory.get('server', port.deviceId);
+  return {
+    ...hold,
+    freeWith: server
+      ? ['server', 'remove', 'security', 'group', server.id, groupId]
+      : ['port', 'unset', '--security-group', groupId, port.id],
+    precaution: precautionFor(server ? view.inventory.where(portsByDevice, server.id) : [port], groupId, view),
+  };
+}
+
 /** A group, and those of its rules that name another. */
 function toResources(item: components['schemas']['SecurityGroup']): Resource[] {
   const group: ResourceOf<'security-group'> = { kind: 'security-group', ...basicsOf(item) };
@@ -29,7 +63,10 @@ function toResources(item: components['schemas']['SecurityGroup']): Resource[] {
     const name = `${group.name}: ${direction} ${protocol ?? 'any'}`;
     return [{ ...group, kind: 'security-group-rule', id, name, tags: [], groupId: group.id, remoteGroupId }];
   });
-  return [group, ...rules];
+  const addressGroupRules = item.security_group_rules.flatMap(({ id, remote_address_group_id: addressGroupId }) =>
+    addressGroupId ? { id, addressGroupId } : [],
+  );
+  return [addressGroupRules.length > 0 ? { ...group, addressGroupRules } : group, ...rules];
 }
 
 export const securityGroup: Kind<'security-group'> = {
@@ -39,7 +76,14 @@ export const securityGroup: Kind<'security-group'> = {
   async list(cloud, { previous }) {
     const share = sharingWith(previous);
     const limit = limitFor(previous.count('security-group'));
-    return (await listNeutron(cloud, 'security-groups', (item) => toResources(item).map(share), { limit })).flat();
+    // Neutron makes a default group for the first project in the filter, even one that does not exist.
+    const isVisiting = cloud.isAway && !cloud.isEverywhere;
+    const filter = isVisiting ? { project_id: [cloud.home.id, cloud.projectId] } : undefined;
+    const items = await listNeutron(cloud, 'security-groups', (item) => toResources(item).map(share), {
+      limit,
+      filter,
+    });
+    return items.flat().filter(({ projectId }) => !isVisiting || projectId !== cloud.home.id);
   },
 
   reads: ['port', 'security-group-rule', 'server'],
@@ -49,14 +93,7 @@ export const securityGroup: Kind<'security-group'> = {
   never: ({ name }) => (name === 'default' ? 'the default security group belongs to the project' : undefined),
 
   heldBy({ id }, view) {
-    const ports = view.inventory.where(portsByGroup, id).map((port) => ({
-      by: port,
-      how: 'used by',
-      enforced: true,
-      freeWith: view.inventory.get('server', port.deviceId)
-        ? ['server', 'remove', 'security', 'group', port.deviceId, id]
-        : ['port', 'unset', '--security-group', id, port.id],
-    }));
+    const ports = view.inventory.where(portsByGroup, id).map((port) => holdBy(port, id, view));
     // Neutron would not object, but a group that we report as kept must not lose a rule.
     const rules = rulesNaming(id, 'keep', view).map((rule) => ({
       by: rule,
@@ -68,7 +105,7 @@ export const securityGroup: Kind<'security-group'> = {
 
   links: (item, view) =>
     rulesNaming(item.id, undefined, view).map((rule): Link => {
-      const reason = `a rule of another group, which Neutron deletes because it names ${describe(item)}`;
+      const reason = `a rule of another security group, which Neutron deletes because it names ${describe(item)}`;
       return { to: rule, action: 'delete', reason, implicit: true };
     }),
 
@@ -88,7 +125,7 @@ export const securityGroupRule: Kind<'security-group-rule'> = {
   reads: ['security-group'],
   heldBy(item, view) {
     const group = view.inventory.get('security-group', item.remoteGroupId);
-    return group && view.actionOn(item) ? [{ by: group, how: 'goes with', incidental: true }] : [];
+    return group && view.actionOn(item) ? [{ by: group, how: 'deleted with', incidental: true }] : [];
   },
   remove: () => [],
 };

@@ -57,7 +57,7 @@ function refusalOver(kept: Resource[], { state }: Stack, view: View): string {
   const cause =
     named === data
       ? `${is} data; give --destroy-storage`
-      : `${is} to stay (${keptBecause(named[0]!, view) ?? 'for what needs it, or by --plan'}); lift that`;
+      : `${is} to stay (${keptBecause(named[0]!, view) ?? 'for what needs it, or by --plan'}); stop keeping that`;
   return /^DELETE_|^(UPDATE|ROLLBACK)_(FAILED|IN_PROGRESS)/.test(state)
     ? `it is ${state}, so Heat does not show each deletion_policy and may delete ${what}, which ${cause}`
     : `Heat would delete ${what}, which ${cause}, or update the stack to keep it, as with deletion_policy: Retain`;

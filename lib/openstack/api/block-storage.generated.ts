@@ -4,6 +4,45 @@
  */
 
 export interface paths {
+    "/": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description The version document. Its URL never has a project id. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            versions?: {
+                                version?: string;
+                            }[];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/volumes/detail": {
         parameters: {
             query?: never;
@@ -16,6 +55,8 @@ export interface paths {
                 query?: {
                     marker?: string;
                     limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
                     /** @description Not for volumes. */
                     volume_id?: string;
                 };
@@ -71,7 +112,19 @@ export interface paths {
                     headers: {
                         [name: string]: unknown;
                     };
-                    content?: never;
+                    content: {
+                        "application/json": {
+                            volume?: {
+                                status?: string;
+                            };
+                            snapshot?: {
+                                status?: string;
+                            };
+                            backup?: {
+                                status?: string;
+                            };
+                        };
+                    };
                 };
             };
         };
@@ -239,6 +292,8 @@ export interface paths {
                 query?: {
                     marker?: string;
                     limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
                     /** @description Not for volumes. */
                     volume_id?: string;
                 };
@@ -294,7 +349,19 @@ export interface paths {
                     headers: {
                         [name: string]: unknown;
                     };
-                    content?: never;
+                    content: {
+                        "application/json": {
+                            volume?: {
+                                status?: string;
+                            };
+                            snapshot?: {
+                                status?: string;
+                            };
+                            backup?: {
+                                status?: string;
+                            };
+                        };
+                    };
                 };
             };
         };
@@ -419,6 +486,8 @@ export interface paths {
                 query?: {
                     marker?: string;
                     limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
                     /** @description Not for volumes. */
                     volume_id?: string;
                 };
@@ -486,6 +555,495 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/backups/detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    marker?: string;
+                    limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
+                    /** @description Not for volumes. */
+                    volume_id?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description One page. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            backups: components["schemas"]["Backup"][];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/backups/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description It exists. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            volume?: {
+                                status?: string;
+                            };
+                            snapshot?: {
+                                status?: string;
+                            };
+                            backup?: {
+                                status?: string;
+                            };
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Accepted. */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/groups/detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    marker?: string;
+                    limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
+                    /** @description Not for volumes. */
+                    volume_id?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description One page. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            groups: components["schemas"]["Group"][];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/groups/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description It exists. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        put: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": {
+                        group?: {
+                            remove_volumes?: string;
+                        };
+                    };
+                };
+            };
+            responses: {
+                /** @description Accepted. */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/groups/{id}/action": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody: {
+                content: {
+                    "application/json": {
+                        delete?: {
+                            "delete-volumes"?: boolean;
+                        };
+                    };
+                };
+            };
+            responses: {
+                /** @description Accepted. */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/group_snapshots/detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    marker?: string;
+                    limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
+                    /** @description Not for volumes. */
+                    volume_id?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description One page. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            group_snapshots: components["schemas"]["GroupSnapshot"][];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/group_snapshots/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description It exists. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            volume?: {
+                                status?: string;
+                            };
+                            snapshot?: {
+                                status?: string;
+                            };
+                            backup?: {
+                                status?: string;
+                            };
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Accepted. */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/os-volume-transfer/detail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    marker?: string;
+                    limit?: string;
+                    all_tenants?: string;
+                    project_id?: string;
+                    /** @description Not for volumes. */
+                    volume_id?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description One page. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            transfers: components["schemas"]["Transfer"][];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/os-volume-transfer/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description It exists. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            volume?: {
+                                status?: string;
+                            };
+                            snapshot?: {
+                                status?: string;
+                            };
+                            backup?: {
+                                status?: string;
+                            };
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Accepted. */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -501,6 +1059,15 @@ export interface components {
             created_at?: string;
             metadata: components["schemas"]["Metadata"];
             bootable?: string;
+            snapshot_id?: string | null;
+            source_volid?: string | null;
+            group_id?: string | null;
+            consistencygroup_id?: string | null;
+            encrypted?: boolean;
+            encryption_key_id?: string;
+            volume_image_metadata?: {
+                image_id?: string;
+            };
             "os-vol-tenant-attr:tenant_id"?: string;
             attachments: {
                 server_id: string | null;
@@ -511,15 +1078,54 @@ export interface components {
             id: string;
             name: string | null;
             status: string;
+            description?: string | null;
             volume_id: string;
             created_at?: string;
             metadata: components["schemas"]["Metadata"];
+            group_snapshot_id?: string | null;
             "os-extended-snapshot-attributes:project_id"?: string;
         };
         Attachment: {
             id: string;
             volume_id: string;
             instance?: string | null;
+        };
+        Backup: {
+            id: string;
+            name?: string | null;
+            status: string;
+            created_at?: string;
+            volume_id: string;
+            is_incremental: boolean;
+            has_dependent_backups: boolean;
+            fail_reason?: string | null;
+            metadata?: {
+                [key: string]: string;
+            };
+            encryption_key_id?: string;
+            "os-backup-project-attr:project_id"?: string;
+        };
+        Group: {
+            id: string;
+            name?: string | null;
+            status: string;
+            created_at?: string;
+            project_id?: string;
+        };
+        GroupSnapshot: {
+            id: string;
+            name?: string | null;
+            status: string;
+            created_at?: string;
+            group_id: string;
+            project_id?: string;
+        };
+        Transfer: {
+            id: string;
+            name?: string | null;
+            created_at?: string;
+            volume_id: string;
+            source_project_id?: string | null;
         };
     };
     responses: never;

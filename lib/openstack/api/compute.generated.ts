@@ -128,6 +128,52 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: {
+                    marker?: string;
+                    limit?: string;
+                    status?: string[];
+                    "changes-since"?: string;
+                    all_tenants?: string;
+                    project_id?: string;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description One page of ids. It only tells when to list again. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            servers: {
+                                id: string;
+                            }[];
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/servers/detail": {
         parameters: {
             query?: never;
@@ -142,6 +188,8 @@ export interface paths {
                     limit?: string;
                     status?: string;
                     "changes-since"?: string;
+                    all_tenants?: string;
+                    project_id?: string;
                 };
                 header?: never;
                 path?: never;
@@ -509,6 +557,7 @@ export interface paths {
                 query?: {
                     offset?: number;
                     limit?: number;
+                    all_projects?: string;
                 };
                 header?: never;
                 path?: never;
@@ -593,6 +642,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/os-keypairs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description The user has a key pair of this name. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -608,6 +694,7 @@ export interface components {
             status: string;
             tenant_id: string;
             created: string;
+            updated?: string | null;
             metadata: {
                 [key: string]: string;
             };

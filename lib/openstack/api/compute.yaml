@@ -37,6 +37,27 @@ paths:
           content:
             application/json:
               schema: { type: object, required: [tenant_usage], properties: { tenant_usage: { type: object } } }
+  /servers:
+    get:
+      parameters:
+        - { name: marker, in: query, schema: { type: string } }
+        - { name: limit, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { type: array, items: { type: string } } }
+        - { name: changes-since, in: query, schema: { type: string } }
+        - { name: all_tenants, in: query, schema: { type: string } }
+        - { name: project_id, in: query, schema: { type: string } }
+      responses:
+        '200':
+          description: One page of ids. It only tells when to list again.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [servers]
+                properties:
+                  servers:
+                    type: array
+                    items: { type: object, required: [id], properties: { id: { type: string } } }
   /servers/detail:
     get:
       parameters:
@@ -44,6 +65,8 @@ paths:
         - { name: limit, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { type: string } }
         - { name: changes-since, in: query, schema: { type: string } }
+        - { name: all_tenants, in: query, schema: { type: string } }
+        - { name: project_id, in: query, schema: { type: string } }
       responses:
         '200':
           description: One page of servers.
@@ -166,7 +189,9 @@ paths:
   /os-server-groups:
     get:
       parameters:
-        [{ name: offset, in: query, schema: { type: integer } }, { name: limit, in: query, schema: { type: integer } }]
+        - { name: offset, in: query, schema: { type: integer } }
+        - { name: limit, in: query, schema: { type: integer } }
+        - { name: all_projects, in: query, schema: { type: string } }
       responses:
         '200':
           description: One page.
@@ -185,6 +210,11 @@ paths:
     delete:
       responses:
         '204': { description: Accepted. }
+  /os-keypairs/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200': { description: The user has a key pair of this name. }
 components:
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }
@@ -205,6 +235,7 @@ components:
         status: { type: string }
         tenant_id: { type: string }
         created: { type: string }
+        updated: { type: [string, 'null'] }
         metadata: { type: object, additionalProperties: { type: string } }
         tags: { type: array, items: { type: string }, x-since: '2.26' }
         locked: { type: boolean, description: From microversion 2.9. }

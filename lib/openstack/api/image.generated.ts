@@ -14,6 +14,7 @@ export interface paths {
         get: {
             parameters: {
                 query?: {
+                    visibility?: string;
                     owner?: string;
                     os_hidden?: boolean;
                     marker?: string;

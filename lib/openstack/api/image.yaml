@@ -4,6 +4,7 @@ paths:
   /v2/images:
     get:
       parameters:
+        - { name: visibility, in: query, schema: { type: string } }
         - { name: owner, in: query, schema: { type: string } }
         - { name: os_hidden, in: query, schema: { type: boolean } }
         - { name: marker, in: query, schema: { type: string } }

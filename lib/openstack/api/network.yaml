@@ -30,7 +30,8 @@ paths:
   /v2.0/ports:
     get:
       parameters: &page
-        - { name: project_id, in: query, schema: { type: string } }
+        - { name: project_id, in: query, schema: { type: array, items: { type: string } } }
+        - { name: device_id, in: query, description: For ports., schema: { type: array, items: { type: string } } }
         - { name: fields, in: query, schema: { type: array, items: { type: string } } }
         - { name: marker, in: query, schema: { type: string } }
         - { name: limit, in: query, schema: { type: string } }
@@ -147,7 +148,7 @@ paths:
                 type: object
                 required: [networks]
                 properties:
-                  networks: { type: array, items: { $ref: '#/components/schemas/Named' } }
+                  networks: { type: array, items: { $ref: '#/components/schemas/Network' } }
   /v2.0/networks/{id}: *deletable
   /v2.0/subnets:
     get:
@@ -175,7 +176,7 @@ paths:
                 type: object
                 required: [subnetpools]
                 properties:
-                  subnetpools: { type: array, items: { $ref: '#/components/schemas/Named' } }
+                  subnetpools: { type: array, items: { $ref: '#/components/schemas/SubnetPool' } }
   /v2.0/subnetpools/{id}: *deletable
   /v2.0/routers:
     get:
@@ -243,6 +244,238 @@ paths:
               properties:
                 sub_ports: { type: array, items: { type: object, properties: { port_id: { type: string } } } }
       responses: *changed
+  /v2.0/rbac-policies:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [rbac_policies],
+                  properties: { rbac_policies: { type: array, items: { $ref: '#/components/schemas/RbacPolicy' } } },
+                }
+  /v2.0/rbac-policies/{id}: &plain
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200': { description: It exists. }
+    delete:
+      responses:
+        '202': { description: Accepted. }
+  /v2.0/address-groups:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [address_groups],
+                  properties: { address_groups: { type: array, items: { $ref: '#/components/schemas/Basic' } } },
+                }
+  /v2.0/address-groups/{id}: *plain
+  /v2.0/address-scopes:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [address_scopes],
+                  properties: { address_scopes: { type: array, items: { $ref: '#/components/schemas/Shareable' } } },
+                }
+  /v2.0/address-scopes/{id}: *plain
+  /v2.0/qos/policies:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [policies],
+                  properties: { policies: { type: array, items: { $ref: '#/components/schemas/Shareable' } } },
+                }
+  /v2.0/qos/policies/{id}: *plain
+  /v2.0/vpn/vpnservices:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [vpnservices],
+                  properties: { vpnservices: { type: array, items: { $ref: '#/components/schemas/VpnService' } } },
+                }
+  /v2.0/vpn/vpnservices/{id}: *plain
+  /v2.0/vpn/ipsec-site-connections:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [ipsec_site_connections],
+                  properties:
+                    { ipsec_site_connections: { type: array, items: { $ref: '#/components/schemas/VpnConnection' } } },
+                }
+  /v2.0/vpn/ipsec-site-connections/{id}: *plain
+  /v2.0/vpn/endpoint-groups:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [endpoint_groups],
+                  properties:
+                    { endpoint_groups: { type: array, items: { $ref: '#/components/schemas/VpnEndpointGroup' } } },
+                }
+  /v2.0/vpn/endpoint-groups/{id}: *plain
+  /v2.0/vpn/ikepolicies:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [ikepolicies],
+                  properties: { ikepolicies: { type: array, items: { $ref: '#/components/schemas/Basic' } } },
+                }
+  /v2.0/vpn/ikepolicies/{id}: *plain
+  /v2.0/vpn/ipsecpolicies:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [ipsecpolicies],
+                  properties: { ipsecpolicies: { type: array, items: { $ref: '#/components/schemas/Basic' } } },
+                }
+  /v2.0/vpn/ipsecpolicies/{id}: *plain
+  /v2.0/fwaas/firewall_groups:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [firewall_groups],
+                  properties:
+                    { firewall_groups: { type: array, items: { $ref: '#/components/schemas/FirewallGroup' } } },
+                }
+  /v2.0/fwaas/firewall_groups/{id}: *plain
+  /v2.0/fwaas/firewall_policies:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [firewall_policies],
+                  properties:
+                    { firewall_policies: { type: array, items: { $ref: '#/components/schemas/FirewallPolicy' } } },
+                }
+  /v2.0/fwaas/firewall_policies/{id}: *plain
+  /v2.0/fwaas/firewall_rules:
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [firewall_rules],
+                  properties: { firewall_rules: { type: array, items: { $ref: '#/components/schemas/Shareable' } } },
+                }
+  /v2.0/fwaas/firewall_rules/{id}: *plain
+  /v2.0/floatingips/{id}/port_forwardings:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      parameters: *page
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema:
+                {
+                  type: object,
+                  required: [port_forwardings],
+                  properties:
+                    { port_forwardings: { type: array, items: { $ref: '#/components/schemas/PortForwarding' } } },
+                }
+  /v2.0/floatingips/{id}/port_forwardings/{forwarding}:
+    parameters:
+      [{ $ref: '#/components/parameters/id' }, { name: forwarding, in: path, required: true, schema: { type: string } }]
+    get:
+      responses:
+        '200': { description: It exists. }
+    delete:
+      responses:
+        '202': { description: Accepted. }
+  /v2.0/{collection}:
+    parameters: [{ $ref: '#/components/parameters/collection' }]
+    get:
+      parameters:
+        - { name: id, in: query, schema: { type: array, items: { type: string } } }
+        - { name: fields, in: query, schema: { type: array, items: { type: string } } }
+      responses:
+        '200':
+          description: The revisions of some items. It only tells when to list again.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties:
+                  type: array
+                  items: { type: object, properties: { id: { type: string }, revision_number: { type: integer } } }
   /v2.0/{collection}/{id}:
     parameters: [{ $ref: '#/components/parameters/collection' }, { $ref: '#/components/parameters/id' }]
     get:
@@ -278,6 +511,7 @@ components:
         tags: { type: array, items: { type: string }, x-since: standard-attr-tag }
         created_at: { type: [string, 'null'], x-since: standard-attr-timestamp }
         revision_number: { type: integer, x-since: standard-attr-revisions }
+        qos_policy_id: { type: [string, 'null'] }
     Named:
       allOf:
         - $ref: '#/components/schemas/Common'
@@ -293,7 +527,10 @@ components:
             network_id: { type: string }
             fixed_ips:
               type: array
-              items: { type: object, required: [subnet_id], properties: { subnet_id: { type: string } } }
+              items:
+                type: object
+                required: [subnet_id]
+                properties: { subnet_id: { type: string }, ip_address: { type: string } }
             security_groups: { type: array, items: { type: string }, x-since: security-group }
     Trunk:
       allOf:
@@ -313,6 +550,12 @@ components:
           required: [floating_ip_address, port_id]
           properties:
             floating_ip_address: { type: string }
+            port_forwardings:
+              {
+                type: array,
+                items: { type: object, properties: { protocol: { type: string } } },
+                x-since: expose-port-forwarding-in-fip,
+              }
             port_id: { type: [string, 'null'] }
     SecurityGroup:
       allOf:
@@ -330,6 +573,7 @@ components:
                   direction: { type: string }
                   protocol: { type: [string, 'null'] }
                   remote_group_id: { type: [string, 'null'] }
+                  remote_address_group_id: { type: [string, 'null'], x-since: security-groups-remote-address-group }
     Subnet:
       allOf:
         - $ref: '#/components/schemas/Named'
@@ -351,3 +595,105 @@ components:
         - type: object
           properties:
             routes: { type: array, items: { $ref: '#/components/schemas/Route' }, x-since: extraroute }
+            external_gateway_info:
+              {
+                type: [object, 'null'],
+                properties: { network_id: { type: string }, qos_policy_id: { type: [string, 'null'] } },
+              }
+    Network:
+      allOf:
+        - $ref: '#/components/schemas/Named'
+        - type: object
+          required: [shared]
+          properties:
+            shared: { type: boolean }
+            router:external: { type: boolean, x-since: external-net }
+    SubnetPool:
+      allOf:
+        - $ref: '#/components/schemas/Named'
+        - type: object
+          required: [shared]
+          properties:
+            shared: { type: boolean }
+            address_scope_id: { type: [string, 'null'], x-since: address-scope }
+    Basic:
+      type: object
+      required: [id]
+      properties:
+        id: { type: string }
+        name: { type: [string, 'null'] }
+        description: { type: [string, 'null'] }
+        status: { type: [string, 'null'] }
+        project_id: { type: string }
+        tenant_id: { type: string }
+        tags: { type: array, items: { type: string } }
+        created_at: { type: [string, 'null'] }
+    Shareable:
+      allOf:
+        - $ref: '#/components/schemas/Basic'
+        - type: object
+          required: [shared]
+          properties:
+            shared: { type: boolean }
+    RbacPolicy:
+      allOf:
+        - $ref: '#/components/schemas/Basic'
+        - type: object
+          required: [object_type, object_id, action, target_tenant]
+          properties:
+            object_type: { type: string }
+            object_id: { type: string }
+            action: { type: string }
+            target_tenant: { type: string }
+    VpnService:
+      allOf:
+        - $ref: '#/components/schemas/Basic'
+        - type: object
+          required: [router_id, subnet_id]
+          properties:
+            router_id: { type: string }
+            subnet_id: { type: [string, 'null'] }
+    VpnConnection:
+      allOf:
+        - $ref: '#/components/schemas/Basic'
+        - type: object
+          required: [vpnservice_id, ikepolicy_id, ipsecpolicy_id]
+          properties:
+            vpnservice_id: { type: string }
+            ikepolicy_id: { type: string }
+            ipsecpolicy_id: { type: string }
+            local_ep_group_id: { type: [string, 'null'] }
+            peer_ep_group_id: { type: [string, 'null'] }
+    VpnEndpointGroup:
+      allOf:
+        - $ref: '#/components/schemas/Basic'
+        - type: object
+          required: [type, endpoints]
+          properties:
+            type: { type: string }
+            endpoints: { type: array, items: { type: string } }
+    FirewallGroup:
+      allOf:
+        - $ref: '#/components/schemas/Shareable'
+        - type: object
+          required: [name, ports, ingress_firewall_policy_id, egress_firewall_policy_id]
+          properties:
+            ports: { type: array, items: { type: string } }
+            ingress_firewall_policy_id: { type: [string, 'null'] }
+            egress_firewall_policy_id: { type: [string, 'null'] }
+    FirewallPolicy:
+      allOf:
+        - $ref: '#/components/schemas/Shareable'
+        - type: object
+          required: [name, firewall_rules]
+          properties:
+            firewall_rules: { type: array, items: { type: string } }
+    PortForwarding:
+      type: object
+      required: [id, internal_port_id]
+      properties:
+        id: { type: string }
+        internal_port_id: { type: string }
+        protocol: { type: string }
+        external_port: { type: [integer, 'null'] }
+        external_port_range: { type: [string, 'null'] }

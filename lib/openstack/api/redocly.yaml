@@ -27,3 +27,15 @@ apis:
   object-store:
     root: ./object-store.yaml
     x-openapi-ts: { output: ./object-store.generated.ts }
+  dns:
+    root: ./dns.yaml
+    x-openapi-ts: { output: ./dns.generated.ts }
+  key-manager:
+    root: ./key-manager.yaml
+    x-openapi-ts: { output: ./key-manager.generated.ts }
+  identity:
+    root: ./identity.yaml
+    x-openapi-ts: { output: ./identity.generated.ts }
+  container-infra:
+    root: ./container-infra.yaml
+    x-openapi-ts: { output: ./container-infra.generated.ts }

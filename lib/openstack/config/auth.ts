@@ -1,5 +1,6 @@
 import { parseHttpUrl } from '../session/urls.js';
 import type { Auth, Credentials, InDomain, NameOrId } from './cloud-config.js';
+import { OIDC_GRANTS, readOidc } from './oidc.js';
 import type { Settings } from './settings.js';
 
 const types = new Map<string, Credentials['type']>([
@@ -8,6 +9,9 @@ const types = new Map<string, Credentials['type']>([
   ['token', 'token'],
   ['v3token', 'token'],
   ['v3applicationcredential', 'application-credential'],
+  ['v3totp', 'totp'],
+  ['v3multifactor', 'totp'],
+  ...[...OIDC_GRANTS.keys()].map((name) => [name, 'oidc'] as const),
 ]);
 
 export const authTypeOf = (name: string): Credentials['type'] | undefined => types.get(name);
@@ -38,10 +42,6 @@ function inDomain(settings: Settings, subject: 'user' | 'project'): InDomain | u
   return self && { ...self, ...(domain && { domain }) };
 }
 
-function missing(settings: Settings, key: string): never {
-  throw settings.refusal(`${key} is missing. Set it under auth in clouds.yaml, or set OS_${key.toUpperCase()}.`);
-}
-
 function chooseType(settings: Settings): Credentials['type'] {
   const name = settings.text('auth_type');
   if (name === undefined) {
@@ -52,31 +52,48 @@ function chooseType(settings: Settings): Credentials['type'] {
   const type = authTypeOf(name);
   if (type) return type;
   throw settings.refusal(
-    `auth_type "${name}" is not supported; password, token and v3applicationcredential are. Log in with the ` +
+    `auth_type "${name}" is not supported; ${[...types.keys()].join(', ')} are. Log in with the ` +
       'openstack command and pass on its token: OS_TOKEN=$(openstack token issue -f value -c id) OS_AUTH_TYPE=token',
   );
 }
 
-function readCredentials(settings: Settings): Credentials {
-  const required = (key: string): string => settings.text(key) ?? missing(settings, key);
+function factorsOf(settings: Settings): ('password' | 'totp')[] {
+  if (settings.text('auth_type') === 'v3totp') return ['totp'];
+  return (settings.list('auth_methods') ?? settings.missing('auth_methods')).map((name) => {
+    if (name === 'v3password' || name === 'v3totp') return name === 'v3totp' ? 'totp' : 'password';
+    throw settings.refusal(`auth_methods has "${name}", and only v3password and v3totp are supported there.`);
+  });
+}
+
+function readCredentials(settings: Settings, mayAsk: boolean): Credentials {
+  const required = (key: string): string => settings.text(key) ?? settings.missing(key);
+  const askable = (key: string): string | undefined => (mayAsk ? settings.text(key) : required(key));
   const type = chooseType(settings);
   const user = inDomain(settings, 'user');
   if (type === 'token') return { type, token: required('token').trim() };
-  if (type === 'password') return { type, user: user ?? missing(settings, 'username'), password: required('password') };
+  if (type === 'oidc') return readOidc(settings, askable);
+  if (type === 'password' || type === 'totp') {
+    const methods = type === 'totp' ? factorsOf(settings) : ['password' as const];
+    const who = user ?? settings.missing('username');
+    const password = methods.includes('password') ? askable('password') : undefined;
+    const passcode = methods.includes('totp') ? askable('passcode') : settings.text('passcode');
+    const secrets = { ...(password && { password }), ...(passcode && { passcode }) };
+    return type === 'totp' ? { type, user: who, methods, ...secrets } : { type, user: who, ...secrets };
+  }
 
   const credential =
     named(settings, 'application_credential_id', 'application_credential_name') ??
-    missing(settings, 'application_credential_id');
+    settings.missing('application_credential_id');
   const secret = required('application_credential_secret');
-  return { type, credential, secret, ...(!credential.id && { user: user ?? missing(settings, 'username') }) };
+  return { type, credential, secret, ...(!credential.id && { user: user ?? settings.missing('username') }) };
 }
 
-export function readAuth(settings: Settings): Auth {
-  const url = settings.template('auth_url')?.trim() ?? missing(settings, 'auth_url');
+export function readAuth(settings: Settings, mayAsk = false): Auth {
+  const url = settings.template('auth_url')?.trim() ?? settings.missing('auth_url');
   if (!parseHttpUrl(url)) {
     throw settings.refusal('auth_url must be an http:// or https:// URL with no user or password in it.');
   }
-  const credentials = readCredentials(settings);
+  const credentials = readCredentials(settings, mayAsk);
   const project = inDomain(settings, 'project');
   const trustId = settings.text('trust_id');
   const unscoped = !project && !trustId && credentials.type !== 'application-credential';

@@ -11,8 +11,29 @@ export interface InDomain extends NameOrId {
   domain?: NameOrId;
 }
 
+/** A login through Keystone's federation with an OpenID Connect provider. */
+export type Oidc = { type: 'oidc'; identityProvider: string; protocol: string } & (
+  | { grant: 'access-token'; accessToken: string }
+  | (OidcClient & { grant: 'client-credentials' })
+  | (OidcClient & { grant: 'password'; username: string; password?: string; otpKey?: string; passcode?: string })
+  | (OidcClient & { grant: 'device'; deviceEndpoint?: string; challengeMethod?: 'plain' | 'S256' })
+);
+
+export interface OidcClient {
+  clientId: string;
+  clientSecret?: string;
+  scope: string;
+  discoveryEndpoint?: string;
+  tokenEndpoint?: string;
+  /** The field of the provider's answer that Keystone takes. */
+  tokenType: string;
+}
+
+/** A password or passcode that is needed, and absent, is asked for. */
 export type Credentials =
-  | { type: 'password'; user: InDomain; password: string }
+  | { type: 'password'; user: InDomain; password?: string; passcode?: string }
+  | { type: 'totp'; user: InDomain; methods: ('password' | 'totp')[]; password?: string; passcode?: string }
+  | Oidc
   | { type: 'token'; token: string }
   | { type: 'application-credential'; credential: NameOrId; secret: string; user?: InDomain };
 
@@ -29,6 +50,7 @@ export interface ServiceOverrides {
   interfaces?: string[];
   region?: string;
   concurrency?: number;
+  rateLimit?: number;
 }
 
 /** Certificates and keys are PEM text, not paths. */
@@ -64,4 +86,6 @@ export interface CloudConfig {
   timeoutMs?: number;
   /** Requests in flight to each service. Defaults to 32. */
   concurrency?: number;
+  /** Requests a second to each service. */
+  rateLimit?: number;
 }

@@ -16,9 +16,14 @@ const IDENTITY = [
   ['trust_id'],
   ['system_scope'],
 ];
-const FILLING = [...IDENTITY.flat(), 'token'];
+const OIDC = [
+  ...['identity_provider', 'protocol', 'client_id', 'openid_scope', 'access_token_type', 'idp_otp_key'],
+  ...['discovery_endpoint', 'access_token_endpoint', 'device_authorization_endpoint', 'code_challenge_method'],
+];
+const FILLING = [...IDENTITY.flat(), ...OIDC, 'token', 'auth_methods'];
 const OVERRIDING = [
   ...['auth_type', 'password', 'application_credential_secret', 'default_domain'],
+  ...['passcode', 'client_secret', 'access_token'],
   ...['interface', 'cacert', 'cert', 'key'],
 ];
 

@@ -7,6 +7,7 @@ import { describesCloud, readEnvironment, readProxies, withEnvironment } from '.
 import type { SearchBase } from './files.js';
 import { withRegion } from './region.js';
 import { readServices } from './services.js';
+import type { Settings } from './settings.js';
 import { readTls } from './tls.js';
 
 export type * from './cloud-config.js';
@@ -14,8 +15,13 @@ export type * from './cloud-config.js';
 export interface CloudChoice {
   cloud?: string;
   region?: string;
+  /** Either one replaces the cloud's own project. */
+  projectName?: string | undefined;
+  projectId?: string | undefined;
   /** Defaults to `process.env`. The home and XDG directories come from it too. */
   env?: NodeJS.ProcessEnv;
+  /** Whether there is a person to ask for a password or a passcode. */
+  mayAsk?: boolean;
   cwd?: string;
   /** Stands in for `/etc`, which holds the system's clouds.yaml and CA store. */
   etc?: string;
@@ -46,17 +52,28 @@ async function chooseCloud(base: SearchBase, choice: CloudChoice): Promise<Chose
   return { ...cloud, settings: withEnvironment(own, environment) };
 }
 
+function rescoped(settings: Settings, { projectName, projectId }: CloudChoice): Settings {
+  if (projectName === '' || projectId === '')
+    throw new UserError(`The value given to --os-project-${projectId === '' ? 'id' : 'name'} is empty.`);
+  if (!projectName && !projectId) return settings;
+  return settings.with([
+    ['project_name', projectName ?? null],
+    ['project_id', projectId ?? null],
+  ]);
+}
+
 /** Finds the cloud that the `openstack` command would use, and throws a `UserError` wherever that would be a guess. */
 export async function loadCloudConfig(choice: CloudChoice): Promise<CloudConfig> {
   // An unset shell variable in `--os-cloud "$CLOUD"` must not fall back on some other cloud.
   if (choice.cloud === '') throw new UserError('The name given to --os-cloud is empty.');
   if (choice.region === '') throw new UserError('The name given to --os-region-name is empty.');
   const base = { env: choice.env ?? process.env, cwd: resolve(choice.cwd ?? '.'), etc: choice.etc ?? '/etc' };
-  const { name, source, settings } = await chooseCloud(base, choice);
+  const { name, source, settings: own } = await chooseCloud(base, choice);
+  const settings = rescoped(own, choice);
   return {
     name,
     source,
-    auth: readAuth(settings),
+    auth: readAuth(settings, choice.mayAsk),
     region: settings.text('region_name'),
     ...readServices(settings),
     tls: await readTls(settings, base),

@@ -17,28 +17,32 @@ function readOverrides(settings: Settings, service: ServiceType): ServiceOverrid
   if (endpoint && !parseHttpUrl(endpoint)) {
     throw settings.refusal(`${endpointKey} must be an http:// or https:// URL with no user or password in it.`);
   }
-  const limits = settings.values.get('concurrency');
-  const byService = isMapping(limits) ? flatten(`${settings.label}: concurrency`, limits) : undefined;
+  function ownNumber(key: string): number | undefined {
+    const byService = settings.values.get(key);
+    const numbers = isMapping(byService) ? flatten(`${settings.label}: ${key}`, byService) : undefined;
+    return prefixes.map((name) => numbers?.number(name)).find(Boolean);
+  }
   const overrides = {
     endpoint,
     interfaces: settings.list(keyFor('interface')),
     region: settings.text(keyFor('region_name')),
-    concurrency: wholeNumber(prefixes.map((name) => byService?.number(name)).find(Boolean)),
+    concurrency: wholeNumber(ownNumber('concurrency')),
+    rateLimit: ownNumber('rate_limit'),
   };
   return Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
 }
 
 export function readServices(
   settings: Settings,
-): Pick<CloudConfig, 'interfaces' | 'overrides' | 'timeoutMs' | 'concurrency'> {
+): Pick<CloudConfig, 'interfaces' | 'overrides' | 'timeoutMs' | 'concurrency' | 'rateLimit'> {
   const overrides = SERVICE_TYPES.map((service) => [service, readOverrides(settings, service)] as const);
   const seconds = settings.number('api_timeout') ?? settings.number('timeout');
+  const forAll = (key: string) => (isMapping(settings.values.get(key)) ? undefined : settings.number(key));
   return {
     interfaces: settings.list('interface'),
     overrides: Object.fromEntries(overrides.filter(([, values]) => Object.keys(values).length > 0)),
     timeoutMs: seconds && seconds * 1000,
-    concurrency: isMapping(settings.values.get('concurrency'))
-      ? undefined
-      : wholeNumber(settings.number('concurrency')),
+    concurrency: wholeNumber(forAll('concurrency')),
+    rateLimit: forAll('rate_limit'),
   };
 }

@@ -40,6 +40,10 @@ export class Settings {
     return new UserError(`${this.label}: ${cause}`);
   }
 
+  missing(key: string): never {
+    throw this.refusal(`${key} is missing. Set it under auth in clouds.yaml, or set OS_${key.toUpperCase()}.`);
+  }
+
   text(key: string): string | undefined {
     const value = this.values.get(key);
     if (value === undefined || value === null || value === '') return undefined;

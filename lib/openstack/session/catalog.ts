@@ -1,25 +1,53 @@
 import { UserError } from '../../errors.js';
+import { FinalError } from '../cloud-error.js';
 import type { CloudConfig } from '../config/cloud-config.js';
 import { oneLine } from './answers.js';
 import type { Login } from './login.js';
-import { canonicalServiceType, namesOf, type ServiceType } from './service-types.js';
-import { parseHttpUrl, withoutTrailingSlash } from './urls.js';
+import {
+  canonicalServiceType,
+  MAY_BE_GLOBAL,
+  namesOf,
+  resembles,
+  usualSpelling,
+  type ServiceType,
+} from './service-types.js';
+import { identityUrl, parseHttpUrl, withoutTrailingSlash } from './urls.js';
 
 export interface Endpoints {
   region: string | undefined;
   endpoint: (service: ServiceType) => string | undefined;
+  otherRegions: string[];
+  /** The types of the services in this region, or in none, that we have no client for. */
+  unknownServices: string[];
+}
+
+/** The cloud seems to have the service, but under a type that promises no API that we know. Nothing is sent to it. */
+export class UnknownServiceType extends FinalError {
+  constructor(service: ServiceType, types: string[], remedy: string) {
+    super(
+      `the catalog lists it only as ${listed(types)}, which may have another API. ` +
+        `If it has OpenStack's, set ${remedy} to its URL. To go on without it, give --skip-service ${service}`,
+      { service },
+    );
+  }
 }
 
 const interfaceName = (name: string): string => name.replace(/URL$/, '');
 const distinct = (items: (string | undefined)[]): string[] => [...new Set(items.flatMap((item) => item || []))].sort();
 const listed = (items: string[]): string => items.map(oneLine).join(', ');
 
-/** Only the services that we call: Keystone itself is often filed under a region of its own. */
 const entriesOf = ({ catalog }: Login) =>
   catalog.flatMap(({ type, endpoints }) =>
     endpoints.flatMap(({ url, interface: name, region, region_id: regionId }) =>
-      type && url && canonicalServiceType(type)
-        ? [{ type, url, interface: interfaceName(name ?? ''), region: regionId || region || undefined }]
+      type && url
+        ? [
+            {
+              type: usualSpelling(type),
+              url,
+              interface: interfaceName(name ?? ''),
+              region: regionId || region || undefined,
+            },
+          ]
         : [],
     ),
   );
@@ -27,8 +55,10 @@ const entriesOf = ({ catalog }: Login) =>
 /** Settles the region at once. A service's own trouble is thrown only when that service is asked for. */
 export function readCatalog(config: CloudConfig, login: Login): Endpoints {
   const refusal = (cause: string): UserError => new UserError(`Cloud "${config.name}" at ${config.auth.url} ${cause}`);
-  const entries = entriesOf(login);
-  const regions = distinct(entries.map(({ region }) => region));
+  const catalog = entriesOf(login);
+  const entries = catalog.filter(({ type }) => canonicalServiceType(type));
+  const regional = entries.filter(({ type }) => !MAY_BE_GLOBAL.includes(canonicalServiceType(type)!));
+  const regions = distinct(regional.map(({ region }) => region));
   const choices = `${listed(regions)}. Choose one with --os-region-name or OS_REGION_NAME.`;
   const checkRegion = (name: string | undefined): void => {
     if (name && regions.length > 0 && !regions.includes(name))
@@ -39,16 +69,23 @@ export function readCatalog(config: CloudConfig, login: Login): Endpoints {
   const region = config.region || regions[0];
 
   function lookUp(service: ServiceType, remedy: string): string | undefined {
+    if (service === 'identity') return identityUrl(new URL(config.auth.url));
     const own = config.overrides?.[service];
     if (own?.endpoint) return own.endpoint.replace(/%\((project|tenant)_id\)s/g, () => login.project.id);
-    if (entries.length === 0) throw refusal(`gave an empty service catalog. Set ${remedy}.`);
-    checkRegion(own?.region);
+    const mayBeGlobal = MAY_BE_GLOBAL.includes(service);
+    if (regional.length === 0 && !mayBeGlobal) throw refusal(`gave an empty service catalog. Set ${remedy}.`);
+    if (!mayBeGlobal) checkRegion(own?.region);
 
     const chosen = own?.region ?? config.region;
     const all = entries.filter(({ type }) => canonicalServiceType(type) === service);
     const here = all.filter((entry) => !chosen || entry.region === chosen);
     if (here.length === 0) {
       if (all.some((entry) => !entry.region)) throw refusal(`lists ${service} without a region. Set ${remedy}.`);
+      const wantedRegion = chosen ?? region;
+      const alike = catalog.filter(
+        (entry) => resembles(entry.type, service) && (!wantedRegion || !entry.region || entry.region === wantedRegion),
+      );
+      if (alike.length > 0) throw new UnknownServiceType(service, distinct(alike.map(({ type }) => type)), remedy);
       return undefined;
     }
     const wanted = (own?.interfaces ?? config.interfaces ?? ['public']).map(interfaceName);
@@ -78,5 +115,13 @@ export function readCatalog(config: CloudConfig, login: Login): Endpoints {
     }
     return known.get(service);
   }
-  return { region, endpoint };
+  const unknown = catalog.filter((entry) => !canonicalServiceType(entry.type) && (entry.region ?? region) === region);
+  return {
+    region,
+    endpoint,
+    otherRegions: distinct(
+      catalog.map((entry) => (entry.type === 'identity' || entry.region === region ? '' : entry.region)),
+    ),
+    unknownServices: distinct(unknown.map(({ type }) => type)),
+  };
 }

@@ -2,40 +2,52 @@ import { UserError } from '../../errors.js';
 import { CloudError } from '../cloud-error.js';
 import type { CloudConfig } from '../config/cloud-config.js';
 import { follow } from './abort.js';
-import { readCatalog } from './catalog.js';
+import { Authenticator } from './authenticator.js';
+import { readCatalog, type Endpoints } from './catalog.js';
 import { createExchange } from './exchange.js';
-import { logIn } from './login.js';
+import type { Person } from './person.js';
 import { openTransport, type Transport } from './transport.js';
-import { concurrencyOf, createSender, type WriteGuard } from './sender.js';
+import { createSender, limitsOf, type WriteGuard } from './sender.js';
 import type { ServiceType } from './service-types.js';
+import { Throttle, type Pacing } from './throttle.js';
 import { Tokens } from './tokens.js';
 import { parseHttpUrl } from './urls.js';
 
 export { cloudErrorFrom } from './answers.js';
 export { Withdrawn } from './retry.js';
+export { Throttle };
 export type { WriteGuard } from './sender.js';
 export { canonicalServiceType, type ServiceType } from './service-types.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
-export interface SessionOptions {
+export interface SessionOptions extends Person {
   /** Aborts the login and every request of the session. */
   signal?: AbortSignal;
   debug?: (line: string) => void;
   warn?: (line: string) => void;
+  /** For sessions that may be behind the same rate limit. */
+  throttle?: Throttle;
   /** Replaces the network, for in-process specs on fake time. */
   fetch?: (request: Request) => Promise<Response>;
 }
 
-export interface Session {
+export interface Session extends Pick<Endpoints, 'otherRegions' | 'unknownServices'> {
   cloudName: string;
   authUrl: string;
   region: string | undefined;
   project: { id: string; name: string };
+  /** The token has the role `admin`. */
+  isAdmin: boolean;
   /** By the cloud's clock. Absent if Keystone did not say. */
   openedAt: number | undefined;
   /** How many requests to this service may be in flight. */
   concurrency(service: ServiceType): number;
+  pacing(): Pacing;
+  /** For each service that has not answered a request yet, since when by our clock. */
+  unanswered(): Map<ServiceType, number>;
+  /** The time between two requests to the service with the strictest rate limit, or 0. */
+  intervalMs(): number;
   /**
    * Catalog URL or override, without a trailing slash and otherwise unchanged; undefined only when the cloud has no
    * such service. Throws a `UserError` for a service that is there but has no single usable URL.
@@ -71,10 +83,15 @@ function loginFailure({ name, source, auth }: CloudConfig, error: CloudError): U
   const at = parseHttpUrl(auth.url) ? ` at ${auth.url}` : '';
   const checks = {
     password: 'Check the user, the password, the project and their domains.',
+    totp: 'Check the user, the passcode and the project, and the password if there is one.',
+    oidc: "Check the identity provider's settings and secrets, and that the user has a role in the project.",
     token: 'Check that the token has not expired, and that its user has a role in the project.',
     'application-credential': 'Check the application credential, and that it has not expired.',
   };
-  const refused = status === 401 || (status === 404 && auth.type === 'token');
+  const refused =
+    status === 401 ||
+    (auth.type === 'token' && status === 404) ||
+    (auth.type === 'oidc' && [400, 403, 404].includes(status!));
   const advice = refused ? checks[auth.type] : status && status < 500 && status !== 429 ? 'Check auth_url.' : '';
   const message = `Cannot log in to cloud "${name}" (${source})${at}: ${cause.replace(/\.$/, '')}. ${advice}`;
   return new UserError(message.trimEnd(), { cause: error });
@@ -98,11 +115,19 @@ export async function openSession(config: CloudConfig, options: SessionOptions =
   };
 
   try {
-    const logInOnce = () => logIn(config.auth, exchange, lifetime.signal);
+    const { throttle = new Throttle(options.warn) } = options;
+    const toKeystone = (url: URL) => throttle.route('identity', url, limitsOf(config), 'read', lifetime.signal);
+    const authenticator = new Authenticator(config.auth, {
+      ...options,
+      exchange,
+      routeTo: toKeystone,
+      signal: lifetime.signal,
+    });
+    const logInOnce = () => authenticator.logIn();
     const login = await logInOnce();
     const endpoints = readCatalog(config, login);
     for (const warning of warningsAbout(config, endpoints.region)) options.warn?.(warning);
-    const sender = createSender(config, endpoints, new Tokens(login, logInOnce), exchange);
+    const { sender, unanswered } = createSender(config, endpoints, new Tokens(login, logInOnce), exchange, throttle);
 
     const send = async (service: ServiceType, request: Request, guard?: WriteGuard): Promise<Response> => {
       lifetime.signal.throwIfAborted();
@@ -120,8 +145,12 @@ export async function openSession(config: CloudConfig, options: SessionOptions =
       cloudName: config.name,
       authUrl: config.auth.url,
       project: login.project,
+      isAdmin: login.isAdmin,
       openedAt: login.at,
-      concurrency: (service) => concurrencyOf(config, service),
+      concurrency: (service) => limitsOf(config, service).concurrency,
+      pacing: () => throttle.pacing,
+      intervalMs: () => throttle.intervalMs,
+      unanswered,
       ...endpoints,
       send,
       close,

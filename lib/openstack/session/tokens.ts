@@ -1,4 +1,5 @@
 import { CloudError } from '../cloud-error.js';
+import { sleep } from './abort.js';
 import { oneLine } from './answers.js';
 import { LoginRefused, type Login } from './login.js';
 
@@ -38,10 +39,18 @@ export class Tokens {
     return this.#token;
   }
 
-  /** A token to try in place of one that met a 401, or undefined if a new one has only just failed too. */
-  async replace(refused: string): Promise<string | undefined> {
+  /**
+   * A token to try in place of one that met a 401, or undefined if that one is itself new.
+   *
+   * @param hasWorked The same service has taken it before, so it may have lapsed, however new it is.
+   */
+  async replace(refused: string, hasWorked: boolean, signal: AbortSignal): Promise<string | undefined> {
+    const pauseMs = this.#replacedAt + PAUSE_MS - Date.now();
+    if (refused === this.#token && pauseMs > 0) {
+      if (!hasWorked) return undefined;
+      await sleep(pauseMs, signal);
+    }
     if (refused !== this.#token) return this.#token;
-    if (Date.now() < this.#replacedAt + PAUSE_MS) return undefined;
     await this.#renew();
     this.#replacedAt = Date.now();
     return this.#token;

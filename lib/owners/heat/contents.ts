@@ -3,7 +3,7 @@ import type { Stack } from '../../kinds/resources.js';
 import { allStacks, lookUpStack, toStack } from '../../kinds/orchestration/stack-listing.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import { byAddress, copyKey, stackIn, type HeatEvent, type HeatResource } from '../../kinds/orchestration/heat.js';
-import { orUnreadable, resourcesOf } from './stack-members.js';
+import { orUnreadable, resourcesOf } from '../../kinds/orchestration/stack-members.js';
 import { isOpaque, type Member, type StackContents } from './members.js';
 import { ANY_CLUSTER } from '../../kubernetes/marks.js';
 import { isUuid } from '../../uuid.js';
@@ -147,7 +147,7 @@ class Reader {
     if (!isStack || member.policy === 'retain') return [member];
     if (isChild && (!definition || propertiesOf(definition).context)) {
       contents.refusals.push(
-        `The stack's ${member.path} is stack ${member.physicalId} in another region, project or cloud, where we cannot see what Heat would delete. ` +
+        `The stack's ${member.path} is stack ${member.physicalId} in another region, project or cloud, where unmoor cannot see what Heat would delete. ` +
           'Give it deletion_policy: Retain, and remove it there with destroy-stack.',
       );
     } else contents.unseen.push(`the stack's ${member.path}, whose stack ${member.physicalId} Heat does not show`);

@@ -5,20 +5,32 @@ import { allStacks, lookUpStack } from '../../kinds/orchestration/stack-listing.
 import { orUserError } from '../../openstack/cloud-error.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import type { Entry } from '../../plan/plan.js';
-import { listMembers } from './stack-members.js';
+import { listMembers } from '../../kinds/orchestration/stack-members.js';
 import { doomedIn, kindsOf, type StackContents } from './members.js';
 import { heatStacks } from './owner.js';
 import { isUuid } from '../../uuid.js';
 import { prospectOf } from '../../plan/holders.js';
-import type { Planner } from '../../engine/planning.js';
+import type { Planner, Planning } from '../../engine/planning.js';
 import { emptyContents, readContents } from './contents.js';
 import { notesOn, refusalsFor } from './warnings.js';
+import { notesOnSimilar } from '../../near-matches.js';
 
 /** The project's top-level stacks. */
 export async function listStacks(cloud: Cloud): Promise<Stack[]> {
   if (!cloud.has('orchestration')) return [];
   const stacks = await orUserError('Cannot list stacks, so nothing was changed', allStacks(cloud));
   return stacks.filter(({ projectId }) => projectId === cloud.projectId);
+}
+
+/** Every stack of the project with its resources. None if the user skips Heat. */
+export async function readEveryStack({ options }: Planning, cloud: Cloud): Promise<StackContents[]> {
+  if (options.settings.skip.includes('orchestration')) return [];
+  const listed = await listStacks(cloud);
+  return readStacks(
+    cloud,
+    listed,
+    listed.map(({ id }) => id),
+  );
 }
 
 async function findStack(cloud: Cloud, stacks: Stack[], nameOrId: string): Promise<Stack | undefined> {
@@ -41,7 +53,7 @@ async function findStack(cloud: Cloud, stacks: Stack[], nameOrId: string): Promi
 }
 
 /** Each stack once. One that is given with its parent is left to that. */
-async function readStacks(cloud: Cloud, listed: Stack[], namesOrIds: string[]): Promise<StackContents[]> {
+export async function readStacks(cloud: Cloud, listed: Stack[], namesOrIds: string[]): Promise<StackContents[]> {
   const found = await Promise.all(namesOrIds.map(async (word) => (await findStack(cloud, listed, word)) ?? word));
   const stacks = await Promise.all(
     [...new Set(found)].map(async (one) =>
@@ -67,32 +79,38 @@ async function readOtherStacks(project: ProjectRun, listed: Stack[]): Promise<Ma
   return byPhysicalId;
 }
 
+/** The plan for deleting these stacks, with all that the user must know of it. */
+export async function planStacks(planning: Planning, cloud: Cloud, namesOrIds: string[], force: boolean) {
+  const listed = await listStacks(cloud);
+  const stacks = await readStacks(cloud, listed, namesOrIds);
+  const project = await planning.project(cloud, heatStacks(stacks));
+  const otherStacks = await readOtherStacks(project, listed);
+  if (otherStacks.size > 0) project.setOwner(heatStacks(stacks, otherStacks));
+
+  const names = listed.map(({ name }) => name);
+  const absence = (name: string): string =>
+    `${notesOnSimilar('stack', name, names)[0] ?? `There is no stack "${name}".`} To finish an earlier run on a stack that no longer exists, give its id.`;
+  const notes = [
+    ...stacks.flatMap((stack) => notesOn(stack, project)),
+    ...stacks.filter(({ state, id }) => !state && !isUuid(id)).map(({ name }) => absence(name)),
+  ];
+  return { stacks, project, notes, refusals: await refusalsFor(stacks, project, force) };
+}
+
 /** `destroy-stack`: Heat deletes the stacks' own resources, and we clear what others have put in its way. */
 export const destroyStack =
   (namesOrIds: string | string[], { force = false } = {}): Planner =>
   async (planning) => {
     if (planning.options.settings.skip.includes('orchestration'))
-      throw new UserError('A stack cannot be removed without its own service.');
+      throw new UserError('A stack cannot be removed without Heat. Leave out --skip-service orchestration.');
     const cloud = await planning.userCloud();
     if (!cloud.has('orchestration'))
       throw new UserError(`Cloud ${cloud.session.cloudName} has no Heat in its catalog.`);
-    const listed = await listStacks(cloud);
-    const stacks = await readStacks(cloud, listed, [namesOrIds].flat());
-    const project = await planning.project(cloud, heatStacks(stacks));
-    const otherStacks = await readOtherStacks(project, listed);
-    if (otherStacks.size > 0) project.setOwner(heatStacks(stacks, otherStacks));
-
-    const absent = stacks.filter(({ state, id }) => !state && !isUuid(id));
-    const notes = [
-      ...stacks.flatMap((stack) => notesOn(stack, project)),
-      ...absent.map(
-        ({ name }) => `There is no stack "${name}". To finish an earlier run on a stack that has gone, give its id.`,
-      ),
-    ];
+    const { stacks, project, notes, refusals } = await planStacks(planning, cloud, [namesOrIds].flat(), force);
     return {
       target: { type: project.owner.type, id: project.owner.id, name: stacks.map(({ name }) => name).join(', ') },
       projects: [project],
-      refusals: stacks.flatMap((stack) => refusalsFor(stack, project, force)),
+      refusals,
       notes,
       resume: [
         planning.resume(project, ['destroy-stack', ...stacks.map(({ id }) => id), ...(force ? ['--force'] : [])]),

@@ -53,7 +53,7 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
       base.serviceSubnets.has(resource.vipSubnetId ?? '') &&
       !base.isShared(resource.vipSubnetId!)
     ) {
-      claim(resource, "named as Kuryr names a Service's, on the stack's service subnet");
+      claim(resource, "its name matches Kuryr's pattern for a Service, and it is on the stack's service subnet");
       claimGroup(resource.name, resource, ({ id }) => id === resource.vipPortId);
       for (const address of inventory.where(addressesByPort, resource.vipPortId ?? '')) {
         if (address.description === 'kuryr_lb') claim(address, `Kuryr made it for ${describe(resource)}`, true);
@@ -65,7 +65,7 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
       base.isStamped(resource) &&
       !found.has(resource.id)
     ) {
-      claim(resource, "Kuryr's, and stamped before its balancer went");
+      claim(resource, 'Kuryr made it, and it was stamped before its load balancer was deleted');
     }
     const namespace = resource.kind === 'network' && /^ns\/(.+)-[^-]+$/.exec(resource.name)?.[1];
     const subnets = namespace
@@ -92,7 +92,7 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
     // Its trunk claims it, and stamps it too: Neutron clears the owner of a port that leaves a trunk.
     if (inventory.where(trunksBySubport, port.id).some(({ id }) => base.has(id))) continue;
     if (deviceOwner === 'compute:kuryr' || name === 'kuryr-pool-port')
-      claim(port, "Kuryr's, on one of the stack's subnets");
+      claim(port, "Kuryr made it on one of the stack's subnets");
     else if (
       base.failedBefore &&
       !deviceId &&
@@ -104,7 +104,7 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
     ) {
       claim(
         port,
-        "a pod's port that a failed deletion left: unbound, on the pod subnet, and only in the stack's groups",
+        "a pod's port that a failed deletion left: unbound, on the pod subnet, and only in the stack's security groups",
       );
     }
   }

@@ -1,4 +1,5 @@
 import type { Inventory } from '../../kinds/inventory.js';
+import { idInReference } from '../../kinds/key-manager/references.js';
 import { serversByVolume } from '../../kinds/relations.js';
 import type { Port, Resource, Volume } from '../../kinds/resources.js';
 import { append } from '../../maps.js';
@@ -28,7 +29,9 @@ export function memberLookup(contents: StackContents): (resource: Resource, inve
   // Heat deletes what one member owns, even if another has it as external.
   const certainty = ({ policy }: Member): number => ['retain', 'unknown', 'snapshot', 'delete'].indexOf(policy);
   for (const member of contents.members.toSorted((one, other) => certainty(other) - certainty(one))) {
-    if (member.physicalId) append(byId, member.physicalId, member);
+    // Heat knows Barbican's resources by their URLs.
+    const id = member.type.includes('::Barbican::') ? idInReference(member.physicalId) : member.physicalId;
+    if (id) append(byId, id, member);
     if ((isServer(member) || isOpaque(member)) && member.policy !== 'retain') serversByName.set(nameOf(member), member);
   }
 

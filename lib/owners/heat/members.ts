@@ -1,5 +1,5 @@
 import type { KindName } from '../../kinds/resources.js';
-import type { ListedMember } from './stack-members.js';
+import type { ListedMember } from '../../kinds/orchestration/stack-members.js';
 
 /** A resource of a stack, of its nested stacks or of its child stacks, with what Heat will do to it. */
 export interface Member extends ListedMember {

@@ -1,7 +1,7 @@
 import type { Inventory } from '../../kinds/inventory.js';
 import { portsByGroup } from '../../kinds/relations.js';
 import type { LoadBalancer, Port, Resource } from '../../kinds/resources.js';
-import { balancerBehind, serviceClusterOf, sharedBecause } from '../../kubernetes/marks.js';
+import { balancerBehind, mayBeLentToIngress, serviceClusterOf, sharedBecause } from '../../kubernetes/marks.js';
 import type { Claimed, KuryrBase } from './kuryr.js';
 
 /** What Kubernetes's OpenStack provider has made for Services. Clusters share names, so each needs a link too. */
@@ -19,7 +19,7 @@ export function providerAdditions(
     !!balancer &&
     isNamed(balancer) &&
     base.has(balancer.vipSubnetId) &&
-    !sharedBecause(balancer, serviceClusterOf(balancer)!, inventory) &&
+    !sharedBecause(balancer, [serviceClusterOf(balancer)!], inventory) &&
     !base.isShared(balancer.vipSubnetId!);
 
   return resources.filter(serviceClusterOf).flatMap((resource): Claimed[] => {
@@ -27,8 +27,8 @@ export function providerAdditions(
     if (resource === balancer)
       return isOurs(balancer) ? [{ resource, reason: "made for a Service on the stack's own subnet" }] : [];
     if (base.isStamped(resource))
-      return [{ resource, reason: "a Service's, stamped before its link to the stack was cut" }];
-    if (!isNamed(resource)) return [];
+      return [{ resource, reason: 'made for a Service, and stamped before what tied it to the stack was deleted' }];
+    if (!isNamed(resource) || mayBeLentToIngress(resource, inventory)) return [];
     if (resource.kind === 'security-group') {
       const ports = inventory.where(portsByGroup, resource.id);
       const reason = "made for a Service, and on the stack's own ports";

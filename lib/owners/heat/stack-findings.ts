@@ -78,7 +78,7 @@ export function stackJudge(
       part,
       verdict: 'marked',
       reason: mayStay
-        ? `${what}, which Heat deletes unless it has a reason to keep it that we cannot read`
+        ? `${what}, which Heat deletes unless it has a reason to keep it that unmoor cannot read`
         : `${what}${madeFor ? '' : ', which Heat deletes'}`,
       whole: stack,
       delegated: true,
@@ -128,7 +128,7 @@ export function stackJudge(
   function ofStamped(resource: Resource, isKept: (user: Resource) => boolean, inventory: Inventory): Finding {
     const users = [...inventory.where(serversByVolume, resource.id), ...inventory.where(trunksBySubport, resource.id)];
     const user = users.find(isKept);
-    const reason = `stamped ${STAMP}=${stackStamp(part)} before its link was cut`;
+    const reason = `stamped ${STAMP}=${stackStamp(part)} before what tied it to its owner was deleted`;
     return { resource, part, verdict: 'stamped', reason, lapsed: user && `it stays with ${describe(user)}` };
   }
 

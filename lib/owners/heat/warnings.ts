@@ -1,7 +1,9 @@
 // What the user must know, or decide, before Heat is asked.
+import { openstackCommand } from '../../engine/advice.js';
 import type { ProjectRun } from '../../engine/project-run.js';
 import { kindNamed } from '../../kinds/index.js';
 import { hookCommand } from '../../kinds/orchestration/stack.js';
+import { orUserError } from '../../openstack/cloud-error.js';
 import {
   doomedIn,
   isChanging,
@@ -12,7 +14,8 @@ import {
   type Member,
   type StackContents,
 } from './members.js';
-import { shellCommand, someOf } from '../../text.js';
+import { outsiderRefusals } from './outsiders.js';
+import { someOf } from '../../text.js';
 
 const HOOKS_SHOWN = 5;
 
@@ -36,26 +39,44 @@ function unseenData(stack: StackContents, { observer, cloud }: ProjectRun): stri
   ];
 }
 
-export function refusalsFor(stack: StackContents, project: ProjectRun, force: boolean): string[] {
+/** A deletion that an earlier run asked for can end while we plan. */
+async function hasJustGone({ id, name, state }: StackContents, { cloud, observer }: ProjectRun): Promise<boolean> {
+  if (state !== 'DELETE_IN_PROGRESS' || !observer.inventory.isListed('stack')) return false;
+  const asking = kindNamed('stack').exists(cloud, { id, name } as never);
+  return !(await orUserError(`Cannot look up stack ${name}, so nothing was changed`, asking));
+}
+
+async function refusalsForOne(stack: StackContents, project: ProjectRun, force: boolean): Promise<string[]> {
   const { id, name, state } = stack;
   if (!state) return [];
   const refusals = [...stack.refusals];
   if (isChanging(stack) && !force) {
-    const cancel = shellCommand(['openstack', 'stack', 'cancel', '--no-rollback', id]);
+    const cancel = openstackCommand(project.settings.login, ['stack', 'cancel', '--no-rollback', id]);
     refusals.push(`Stack ${name} is ${state}, so its resources may yet change. Wait, give --force, or run: ${cancel}`);
   }
   const entry = project.plan.entries.get(`stack/${id}`);
-  if (!entry) refusals.push(`Stack ${name} could not be listed a second time. Try again.`);
-  if (entry?.action === 'keep' && !entry.unfinished) refusals.push(`Stack ${name} cannot go: it is ${entry.reason}.`);
+  if (!entry && !(await hasJustGone(stack, project)))
+    refusals.push(`Stack ${name} could not be listed a second time. Try again.`);
+  if (entry?.action === 'keep' && !entry.unfinished)
+    refusals.push(`Stack ${name} cannot be deleted: it is ${entry.reason}.`);
   const data = project.settings.choices.storage === 'destroy' ? [] : unseenData(stack, project);
   if (data.length > 0)
     refusals.push(
-      `Data is at stake: Heat would delete ${someOf(data, 1)}, which we cannot see into. Give --destroy-storage.`,
+      `Data is at stake: Heat would delete ${someOf(data, 1)}, whose contents unmoor cannot list. Give --destroy-storage.`,
     );
   return refusals;
 }
 
-export function notesOn(stack: StackContents, { observer }: ProjectRun): string[] {
+export const refusalsFor = async (
+  stacks: readonly StackContents[],
+  project: ProjectRun,
+  force: boolean,
+): Promise<string[]> => [
+  ...(await Promise.all(stacks.map((stack) => refusalsForOne(stack, project, force)))).flat(),
+  ...(await outsiderRefusals(stacks, project)),
+];
+
+export function notesOn(stack: StackContents, { observer, settings }: ProjectRun): string[] {
   const made = doomedIn(stack).filter(({ physicalId, isStack }) => physicalId && !isStack);
   const unlisted = [...new Set(made.filter((member) => !kindsOf(member)).map(({ type }) => type))].sort();
   const unchecked = made.filter((member) =>
@@ -63,7 +84,7 @@ export function notesOn(stack: StackContents, { observer }: ProjectRun): string[
   );
   const hooks = stack.members.flatMap((member) =>
     member.hooks.map((hook) => {
-      const command = shellCommand(['openstack', ...hookCommand(hook, member.stackId, nameOf(member))]);
+      const command = openstackCommand(settings.login, hookCommand(hook, member.stackId, nameOf(member)));
       return `Heat pauses at the ${hook} hook of the stack's ${member.path}. Once it has, this clears the hook: ${command}`;
     }),
   );

@@ -7,6 +7,8 @@ import { contact, orJujuError } from './contact.js';
 import { namesOf } from './names.js';
 import { controllerCloud } from './controller/own-cloud.js';
 import type { Planning } from '../../engine/planning.js';
+import { everyProject, projectsWithIds } from '../../engine/projects.js';
+import type { KindName } from '../../kinds/resources.js';
 
 async function wordOn(api: ControllerApi, uuid: string, status: ModelStatus | JujuError): Promise<ModelWord> {
   if (status instanceof JujuError) {
@@ -46,20 +48,29 @@ const unasked = ({ controllers }: JujuStore): KnownControllers =>
     }),
   );
 
+export interface CensusScope {
+  /** Takes the cloud from this controller's files instead of the user's own. */
+  controller?: string | undefined;
+  allProjects?: boolean | undefined;
+  /** To list more than Juju's. */
+  kinds?: readonly KindName[];
+}
+
 /**
  * Lists a project for Juju's leaks, and asks each controller that the client files know about the models that may be
  * its own.
- *
- * @param controllerName Takes the cloud from this controller's files instead of the user's own.
  */
-export async function takeCensus(planning: Planning, controllerName: string | undefined) {
+export async function takeCensus(planning: Planning, { controller: controllerName, allProjects, kinds }: CensusScope) {
   const { env, warn, settings } = planning.options;
   const store = await openStore(env, warn);
   const known = unasked(store);
   const named = controllerName === undefined ? undefined : store.controller(controllerName);
-  const cloud = await (named ? controllerCloud(planning, store, named) : planning.userCloud());
-  const { projectId } = cloud;
-  const leaksBy = (heard: KnownControllers) => jujuLeaks(projectId, heard, settings.choices.storage === 'destroy');
+  const login = await (named ? controllerCloud(planning, store, named) : planning.userCloud());
+  const cloud = allProjects ? everyProject(login) : login;
+  const leaksBy = (heard: KnownControllers, keptIds?: ReadonlySet<string>) => ({
+    ...jujuLeaks(cloud.projectId, heard, settings.choices.storage === 'destroy', keptIds),
+    ...(kinds && { kinds }),
+  });
   const project = await planning.project(cloud, leaksBy(unasked(store)));
   const resources = project.ownResources();
 
@@ -76,8 +87,12 @@ export async function takeCensus(planning: Planning, controllerName: string | un
       if (concerned.length > 0) await consult(planning, controller, concerned, word, controller === chosen);
     }),
   );
-  await project.previewFor(leaksBy(known));
+  const projects = allProjects
+    ? await projectsWithIds(cloud, new Set(resources.map(({ projectId }) => projectId)))
+    : [];
+  const keptIds = new Set(projects.flatMap(({ id, isKept }) => (isKept ? id : [])));
+  await project.previewFor(leaksBy(known, keptIds));
   const heard = [...known.values()].flatMap(({ listed = [] }) => listed);
   const names = namesOf(resources, [...heard, ...store.controllers.flatMap(({ models }) => models)]);
-  return { project, resources, known, store, names };
+  return { project, projects, resources, known, store, names };
 }

@@ -58,7 +58,7 @@ function wouldTakeStorage({ plan, settings }: ProjectRun, { name, status }: Doom
   if (settings.choices.storage === 'release') {
     return heedsStorageFlags(version) || status?.volumes === 0
       ? []
-      : [`the volumes of ${name}, for all we know, since Juju ${version} ignores --release-storage (fixed in 4.0.15)`];
+      : [`possibly the volumes of ${name}, since Juju ${version} ignores --release-storage (fixed in 4.0.15)`];
   }
   return (status?.volumeIds ?? []).flatMap((id) => {
     const volume = plan.view.inventory.get('volume', id);
@@ -74,7 +74,7 @@ const wouldTakeUnseen = ({ plan }: ProjectRun, kinds: KindName[], name: string):
   kinds.flatMap((kind) => {
     const failure = plan.view.inventory.listFailures.get(kind);
     return failure
-      ? `any ${labelOf(kind)} of ${name}, although we cannot see whether one is to be kept, and cannot release it (${failure.reason})`
+      ? `any ${labelOf(kind)} of ${name}, although unmoor cannot see whether one is to be kept, and cannot release it (${failure.reason})`
       : [];
   });
 

@@ -78,7 +78,7 @@ export function goOnAlone(
   allowed: boolean | undefined,
   byUuid: string | undefined,
 ): string {
-  const what = ['unreachable', 'no-route'].includes(error.meaning) ? 'cannot be reached' : 'does not let us in';
+  const what = ['unreachable', 'no-route'].includes(error.meaning) ? 'cannot be reached' : 'refuses the login';
   const why = `Controller ${name} ${what}: ${error.message.replace(/\.$/, '')}.`;
   if (isJaas) throw withoutHost(why, byUuid);
   if (allowed) return `${why} Going on from the cloud's marks alone.`;

@@ -8,6 +8,7 @@ import { blockRefusal, countdown, type DestroyRequest } from './destroy-request.
 import { findModel } from './model-lookup.js';
 import { inSentence, objectionsToDestroying, refusalOver } from './collateral-deletions.js';
 import type { Planner } from '../../engine/planning.js';
+import { shellCommand } from '../../text.js';
 
 const wordsFor = (uuid: string): string[] => ['destroy-model', uuid];
 
@@ -20,7 +21,7 @@ export const destroyNamedModel =
     const { store, controller, name, uuid, live, blocks, notes } = model;
     if (model.isControllerModel) {
       throw new UserError(
-        `${name} is the controller's own model. To remove the controller, run: unmoor destroy-controller ${controller.name} (or kill-controller)`,
+        `${name} is the controller's own model. To remove the controller, use kill-controller, or run: ${shellCommand(['unmoor', 'destroy-controller', controller.name, ...planning.adviceFlags()])}`,
       );
     }
     const project = await planning.project(model.cloud, jujuModel({ modelUuid: uuid, force: true }, model.hostUuid));
@@ -40,7 +41,9 @@ export const destroyNamedModel =
           ...refusalOver(objections(), inSentence('leave Juju out of it', planning.resume(project, byUuid))),
         );
       }
-      notes.push(`Controller ${controller.name} is asked to destroy the model first. We then remove what it leaves.`);
+      notes.push(
+        `Controller ${controller.name} is asked to destroy the model first. unmoor then removes what it leaves.`,
+      );
       client = {
         terms: {
           controllerName: controller.name,

@@ -20,9 +20,9 @@ export async function offerMatches(
   wordsFor: (uuid: string) => string[],
 ): Promise<never> {
   const lead = `Juju's client files in ${directory} have no controllers (set JUJU_DATA if they are elsewhere)`;
-  const { project, resources, known, names } = await takeCensus(planning, undefined).catch((error: unknown) => {
+  const { project, resources, known, names } = await takeCensus(planning, {}).catch((error: unknown) => {
     if (!(error instanceof UserError)) throw error;
-    throw new UserError(`${lead}, and we cannot look for "${argument}" on the cloud: ${error.message}`);
+    throw new UserError(`${lead}, and unmoor cannot look for "${argument}" on the cloud: ${error.message}`);
   });
   const wanted = argument.replace(/^.*[:/]/, '').toLowerCase();
   const models = assessModels(resources, known);

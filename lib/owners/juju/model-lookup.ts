@@ -31,7 +31,7 @@ async function identify(address: ModelAddress, api: ControllerApi | undefined): 
   if (model) return model;
   const where = Array.isArray(listed) ? '' : " in Juju's client files, and the controller cannot be asked";
   throw new UserError(
-    `Controller ${controller.name} has no model ${name}${where}. For a model that has gone, give its UUID.`,
+    `Controller ${controller.name} has no model ${name}${where}. For a model that no longer exists, give its UUID.`,
   );
 }
 
@@ -116,7 +116,7 @@ export async function findModel(
   if (disowned) notes.push(`${dropped} Only its leftovers can be removed.`);
   else if (error) notes.push(goOnAlone(controller, error, force, byUuid(uuid)));
   const host = api && (await orJujuError(api.hostOf(uuid)));
-  if (host instanceof JujuError) throw withoutHost(`Model ${name} does not let us in: ${host.message}.`, byUuid(uuid));
+  if (host instanceof JujuError) throw withoutHost(`Model ${name} refuses the login: ${host.message}.`, byUuid(uuid));
   const live =
     api && host && status && !(status instanceof JujuError) ? { api, status, version: host.version } : undefined;
   const blocks = api && !disowned ? await orJujuError(api.modelBlocks(uuid)) : [];

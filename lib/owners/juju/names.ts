@@ -1,5 +1,5 @@
 // What to call models and controllers. No claim rests on any of this.
-import { byMarks, type Planner } from '../../engine/planning.js';
+import { byMarks, type OwnerAt, type Planner } from '../../engine/planning.js';
 import type { ProjectRun } from '../../engine/project-run.js';
 import type { Named } from '../../engine/report.js';
 import { unless, UserError } from '../../errors.js';
@@ -34,7 +34,7 @@ export function namesIn(projects: ProjectRun[], known: Known, others: string[] =
 
 /** A teardown by the cloud's marks. The client files only lend it names, so it does not matter if they are damaged. */
 export const byJujuMarks =
-  (owner: Owner, command: string[], ...others: string[]): Planner<never> =>
+  (owner: Owner | OwnerAt, command: string[], ...others: string[]): Planner<never> =>
   async (planning) => {
     const store = await unless((error) => error instanceof UserError, openStore(planning.options.env));
     const known = store?.controllers.flatMap((controller) => [controller, ...controller.models]) ?? [];

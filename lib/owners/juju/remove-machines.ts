@@ -67,7 +67,9 @@ export const removeNamedMachines =
       const lead = 'delete the servers without Juju and then run this again with --force. To delete them';
       const wayOn = byUuid && !hasControllerMachine ? inSentence(lead, planning.resume(project, byUuid)) : undefined;
       if (project.plan.refusals.length === 0) refusals.push(...refusalOver(objections(), wayOn));
-      notes.push(`Controller ${controller.name} is asked to remove the machines first. We then remove what it leaves.`);
+      notes.push(
+        `Controller ${controller.name} is asked to remove the machines first. unmoor then removes what it leaves.`,
+      );
       client = {
         terms: {
           controllerName: controller.name,

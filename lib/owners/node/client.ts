@@ -2,9 +2,16 @@ import type { ProjectRun } from '../../engine/project-run.js';
 import type { Cause } from '../../engine/round-result.js';
 import { messageOf } from '../../errors.js';
 import type { Blocker } from '../../kubernetes/drain.js';
-import { KubeError, type Kubectl } from '../../kubernetes/kubectl.js';
+import { KubeError, type KubeChoice, type Kubectl } from '../../kubernetes/kubectl.js';
 import type { CurrentObjects } from './current-objects.js';
 import type { Target } from './targets.js';
+
+export interface NodeRemoval extends Pick<KubeChoice, 'kubeconfig' | 'context'> {
+  /** None means every Machine that is stuck in Deleting. */
+  names: string[];
+  force: boolean;
+  controlPlane: boolean;
+}
 
 /** One node, with what has been learnt of it since the plan. */
 export interface TrackedNode {

@@ -11,6 +11,7 @@ import {
   MACHINE_FINALIZER,
   machinePath,
   nodePath,
+  placeKey,
   SEEN_IN,
   SERVER_ID,
   SERVER_VOLUMES,
@@ -20,7 +21,6 @@ import {
 } from '../../kubernetes/objects.js';
 import { wouldTake } from '../../engine/collateral-deletions.js';
 import type { NodeStep, NodeWait } from './client.js';
-import { placeKey } from './refusals.js';
 import type { Target } from './targets.js';
 
 /** The Machine API looks again every 30 s. */
@@ -89,7 +89,7 @@ export const read: NodeStep = async (tracked, cluster) => {
   const isStray = !isRunning(tracked.target) && isReady(node) && !annotation(node, SEEN_IN);
   // Its Machine's controller would delete the Node that we mean to leave.
   return isStray && machine && !machine.metadata.deletionTimestamp
-    ? { on: 'nothing', why: 'is Ready, though its instance has gone, so something is still running' }
+    ? { on: 'nothing', why: 'is Ready, though its instance no longer exists, so something is still running' }
     : undefined;
 };
 
@@ -146,7 +146,7 @@ export const retireMachine: NodeStep = (tracked, cluster) =>
     return {
       on: 'machine-api',
       cause: 'deleting',
-      why: "the cluster's own controllers have their turn",
+      why: "the cluster's own controllers are given time to delete it",
       graceMs,
       sign,
     };

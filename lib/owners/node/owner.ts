@@ -78,7 +78,10 @@ export function nodes(id: string, instances: readonly Instance[]): Owner {
           return { verdict: 'marked', reason: `a port of node ${instance.name}`, stamp: true };
         }
         if (stampedParts(resource).includes(part))
-          return { verdict: 'stamped', reason: `stamped ${STAMP}=${nodeStamp(part)} before its link was cut` };
+          return {
+            verdict: 'stamped',
+            reason: `stamped ${STAMP}=${nodeStamp(part)} before what tied it to its owner was deleted`,
+          };
         if (heat || !isOrphanOf(resource, instance)) return undefined;
         const reason = `the Machine API made it for ${instance.name}`;
         return { verdict: 'stamped', reason, rootDisk: true, optional: true };

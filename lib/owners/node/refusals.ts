@@ -2,18 +2,24 @@ import type { ProjectRun } from '../../engine/project-run.js';
 import { denied, type Access } from '../../kubernetes/access.js';
 import type { Kubectl } from '../../kubernetes/kubectl.js';
 import { DELETE_FIRST, setOf } from '../../kubernetes/machines.js';
-import { annotation, fullName, isConsumedBy, SEEN_IN, serverIdOf, type Machine } from '../../kubernetes/objects.js';
+import {
+  annotation,
+  fullName,
+  isConsumedBy,
+  placeKey,
+  SEEN_IN,
+  serverIdOf,
+  type Machine,
+} from '../../kubernetes/objects.js';
 import { stampedParts } from './owner.js';
 import { NODES_MACHINE, type ClusterObjects, type Target } from './targets.js';
-
-export const placeKey = ({ cloud }: ProjectRun): string => `${cloud.projectId}/${cloud.session.region ?? ''}`;
 
 /** Another project's server answers 404 too, so we must know that this is the cluster's project. */
 export function unprovable(target: Target, cluster: ClusterObjects, project: ProjectRun): string | undefined {
   const { node, machine, server, serverId, name } = target;
   if (server || target.bareMetal || !(node ?? machine)) return undefined;
   if (!serverId && !machine)
-    return `Node ${name} has no providerID and no server of its name, so nothing can prove that its instance has gone.`;
+    return `Node ${name} has no providerID and no server of its name, so nothing can prove that its instance no longer exists.`;
   const { inventory } = project.observer;
   const proof =
     [node, machine].some((object) => annotation(object, SEEN_IN) === placeKey(project)) ||

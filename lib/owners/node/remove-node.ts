@@ -1,8 +1,11 @@
 import pLimit from 'p-limit';
 import type { ProjectRun } from '../../engine/project-run.js';
 import { UserError } from '../../errors.js';
-import { hasKubeconfig, Kubectl, KubeError, unlessGone, type KubeChoice } from '../../kubernetes/kubectl.js';
+import type { Builder } from '../../kubernetes/builder.js';
+import { hasKubeconfig, unlessGone, type Kubectl } from '../../kubernetes/kubectl.js';
+import { withKubectl } from '../../kubernetes/planning.js';
 import {
+  annotation,
   fullName,
   isConsumedBy,
   isDeprovisioned,
@@ -14,23 +17,16 @@ import {
 } from '../../kubernetes/objects.js';
 import { isStampedFor, nodes, stampedParts, type Instance } from './owner.js';
 import { isUuid } from '../../uuid.js';
-import { shellCommand } from '../../text.js';
 import { wouldTake } from '../../engine/collateral-deletions.js';
 import type { Planner, Planning } from '../../engine/planning.js';
-import type { ClusterClient, TrackedNode } from './client.js';
+import type { ClusterClient, NodeRemoval, TrackedNode } from './client.js';
+import { planForClusterApi } from './cluster-api/remove-machines.js';
 import { objectReader } from './current-objects.js';
 import { latecomerFinder } from './latecomers.js';
 import { findStacks } from './stack-membership.js';
 import { reportNode } from './report.js';
 import { forbidden, rivalForDeletion, unprovable, unserved } from './refusals.js';
 import { findInCluster, isControlPlane, targetOf, withServer, type ClusterObjects, type Target } from './targets.js';
-
-export interface NodeRemoval extends Pick<KubeChoice, 'kubeconfig' | 'context'> {
-  /** None means every Machine that is stuck in Deleting. */
-  names: string[];
-  force: boolean;
-  controlPlane: boolean;
-}
 
 const NO_CLUSTER: ClusterObjects = { nodes: [], machines: [], hosts: [], unserved: [] };
 
@@ -115,6 +111,13 @@ async function plan(
   if (project && !skip.includes('orchestration') && mayBeHeats) await findStacks(project.cloud, instances);
   await project?.previewFor(nodes(id, instances));
 
+  for (const { name, node } of targets) {
+    if (annotation(node, 'cluster.x-k8s.io/machine'))
+      notes.push(
+        `${name} has a Cluster API Machine, which stays and may be replaced. To remove that, give the management cluster's context.`,
+      );
+  }
+
   const inCluster = targets.filter(({ node, machine }) => node ?? machine);
   const tracked = inCluster.map((target): TrackedNode => {
     const holdsHost = !!target.host && isConsumedBy(target.host, target.machine);
@@ -130,7 +133,9 @@ async function plan(
       node.withheld = { why, blockers: node.wait?.blockers ?? [] };
       const asItStands = (instance: Instance): Instance => {
         const { target, withheld } = tracked.find((one) => one.target.instance === instance) ?? {};
-        return withheld ? { ...instance, withheld: `node ${target!.name} has not been let go` } : instance;
+        return withheld
+          ? { ...instance, withheld: `node ${target!.name} has not been drained and released by the cluster` }
+          : instance;
       };
       project?.setOwner(nodes(id, instances.map(asItStands)));
     },
@@ -156,11 +161,7 @@ async function plan(
     ...(kubectl ? await forbidden(kubectl, inCluster, force) : []),
   ];
 
-  const flags = [
-    ...(kubectl ? ['--context', kubectl.place.context] : []),
-    ...(force ? ['--force'] : []),
-    ...(controlPlane ? ['--control-plane'] : []),
-  ];
+  const flags = [...(force ? ['--force'] : []), ...(controlPlane ? ['--control-plane'] : [])];
   const handles = targets.map(({ serverId, machine, name }) => serverId ?? (machine ? fullName(machine) : name));
   const command = ['remove-node', ...(handles.length > 0 ? handles : names), ...flags];
   return {
@@ -178,26 +179,20 @@ async function plan(
     }),
     refusals,
     notes,
-    resume: [project ? planning.resume(project, command) : shellCommand(['unmoor', ...command])],
+    resume: [planning.resume(project, command)],
   };
 }
 
 /** `remove-node`: drain, the instance, and then with proof its Node and Machine. */
 export const removeNodes =
-  (removal: NodeRemoval): Planner<ClusterClient> =>
+  (removal: NodeRemoval): Planner<ClusterClient | Builder> =>
   async (planning) => {
-    const choice = { ...removal, env: planning.options.env, debug: planning.options.debug };
+    const choice = { ...removal, env: planning.options.env };
     if (removal.names.length === 0 && !hasKubeconfig(choice)) throw new UserError('--stuck needs a kubeconfig.');
-    const kubectl = hasKubeconfig(choice) ? await Kubectl.connect(choice) : undefined;
-    planning.onClose(() => kubectl?.close());
-    planning.options.signal?.addEventListener('abort', () => kubectl?.close());
-    try {
-      return await plan(planning, kubectl, removal);
-    } catch (error) {
-      if (!(error instanceof KubeError)) throw error;
-      const { context, server } = kubectl!.place;
-      throw new UserError(
-        `Cannot read the cluster of context ${context} at ${server}, so nothing was changed: ${error.message}`,
-      );
-    }
+    if (!hasKubeconfig(choice)) return plan(planning, undefined, removal);
+    return withKubectl(
+      planning,
+      removal,
+      async (kubectl) => (await planForClusterApi(planning, kubectl, removal)) ?? plan(planning, kubectl, removal),
+    );
   };

@@ -37,7 +37,7 @@ const waitForFinalizers = (kind: string, finalizers: string[]): NodeWait => ({
 export const check: NodeStep = async (tracked, cluster) => {
   const { target, withheld } = tracked;
   if (!withheld && cluster.project?.observer.inventory.get('server', target.serverId)) {
-    const why = target.instance?.heat ? 'it stays until Heat has removed its server' : 'its server has not gone';
+    const why = target.instance?.heat ? 'it stays until Heat has removed its server' : 'its server still exists';
     return { on: 'server', why };
   }
   const { node, machine, holdsHost, successor } = (tracked.current = await cluster.read(target));
@@ -96,7 +96,10 @@ export const deleteNode: NodeStep = async (tracked, { kubectl }) => {
   if ((machine && !belongsTo(node, machine)) || node.spec?.providerID !== tracked.target.node!.spec?.providerID)
     return { on: 'nothing', why: 'its Node now belongs to something else' };
   if (isAlive(tracked, node))
-    return { on: 'nothing', why: 'its Node is Ready, though the instance has gone, so something is still running' };
+    return {
+      on: 'nothing',
+      why: 'its Node is Ready, though the instance no longer exists, so something is still running',
+    };
   const { deletionTimestamp, finalizers = [], uid } = node.metadata;
   if (!deletionTimestamp) return kubectl.delete(nodePath(node.metadata), uid).then(() => asked('delete the Node'));
   if (!finalizers.includes(LEGACY_NODE_FINALIZER)) return waitForFinalizers('Node', finalizers);
@@ -107,7 +110,7 @@ export const deleteNode: NodeStep = async (tracked, { kubectl }) => {
 export const deleteMachine: NodeStep = async ({ target: { instance }, current: { machine } }, { kubectl, project }) => {
   if (!machine) return undefined;
   if (instance && project?.entriesOf(instance.part).some(isOutstanding))
-    return { on: 'server', why: 'it is the link to what is left on the cloud, so it goes last' };
+    return { on: 'server', why: 'a later run needs it to find what is left on the cloud, so it is deleted last' };
   const { deletionTimestamp, finalizers = [], uid } = machine.metadata;
   const path = machinePath(machine.metadata);
   if (!deletionTimestamp) return kubectl.delete(path, uid).then(() => asked('delete the Machine'));

@@ -1,4 +1,4 @@
-import type { ReportedHolder, ReportedResource } from '../../engine/report.js';
+import { UNREACHED, type ReportedHolder, type ReportedResource } from '../../engine/report.js';
 import type { Blocker } from '../../kubernetes/drain.js';
 import { setOf } from '../../kubernetes/machines.js';
 import { fullName, isConsumedBy, type KubeObject } from '../../kubernetes/objects.js';
@@ -24,13 +24,16 @@ export function reportNode({ target, current, withheld, wait }: TrackedNode, pla
   ): ReportedResource => {
     const left = !planned && remains;
     const blockers = left && object === (node ?? machine) ? (withheld?.blockers ?? []) : [];
+    const why = withheld?.why ?? wait?.why;
+    const cause = blockers.length > 0 ? 'held' : (withheld ?? wait?.cause) ? 'unfinished' : 'blocked';
     return {
       kind,
       id: object.metadata.uid,
       name: fullName(object),
       action,
       result: planned ? 'planned' : remains ? 'left' : 'done',
-      reason: left ? (withheld?.why ?? wait?.why ?? 'its turn had not come') : reason,
+      reason,
+      ...(left && (why ? { reason: why, cause } : UNREACHED)),
       part: target.instance?.part ?? target.name,
       projectId: '',
       heldBy: flat(blockers),
@@ -50,7 +53,7 @@ export function reportNode({ target, current, withheld, wait }: TrackedNode, pla
     lines.push(line('bare-metal-host', host, 'keep', reason, false));
   }
   if (node) {
-    const reason = 'drained first, and deleted once its instance is proven gone';
+    const reason = 'drained first, and deleted once its instance is proven not to exist';
     lines.push(line('node', node, 'delete', reason, !!(current.node ?? current.successor)));
   }
   if (machine) {

@@ -3,7 +3,7 @@ import { byAddress } from '../../kinds/orchestration/heat.js';
 import type { Stack } from '../../kinds/resources.js';
 import { orUserError } from '../../openstack/cloud-error.js';
 import type { Cloud } from '../../openstack/cloud.js';
-import { listMembers, type ListedMember as Member } from '../heat/stack-members.js';
+import { listMembers, type ListedMember as Member } from '../../kinds/orchestration/stack-members.js';
 import type { Instance } from './owner.js';
 import { listStacks } from '../heat/destroy-stack.js';
 

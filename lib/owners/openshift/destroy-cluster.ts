@@ -4,6 +4,8 @@ import { UserError } from '../../errors.js';
 import { parseJson, readTextFile } from '../../files/index.js';
 import { isInfraId, openshiftCluster } from './owner.js';
 import { byMarks, type Planner } from '../../engine/planning.js';
+import { otherBuilder } from './other-builders.js';
+import { notesOnSimilarClusters } from '../../kubernetes/similar-clusters.js';
 
 const Metadata = v.object({
   infraID: v.pipe(v.string(), v.check(isInfraId)),
@@ -34,5 +36,11 @@ export async function readInstallDirectory(directory: string): Promise<{ infraId
   return { infraId, cloud: openstack.cloud || undefined };
 }
 
-export const destroyCluster = (infraId: string): Planner =>
-  byMarks(openshiftCluster(infraId), ['destroy-cluster', infraId]);
+export const destroyCluster =
+  (infraId: string): Planner<never> =>
+  async (planning) => {
+    const setup = await byMarks(openshiftCluster(infraId), ['destroy-cluster', infraId])(planning);
+    const project = setup.projects[0]!;
+    const notes = notesOnSimilarClusters(infraId, project);
+    return { ...setup, notes, ...(await otherBuilder(infraId, project, planning.adviceFlags(project.cloud))) };
+  };

@@ -1,35 +1,29 @@
 import type { Inventory } from '../../kinds/inventory.js';
-import { portsByDevice, portsByGroup, serversByVolume } from '../../kinds/relations.js';
-import type { KindName, Resource } from '../../kinds/resources.js';
-import { STAMP, stampsOn } from '../../kinds/stamps.js';
-import {
-  ANY_CLUSTER,
-  balancerBehind,
-  clustersOn,
-  clustersUsing,
-  serviceClusterOf,
-  sharedBecause,
-} from '../../kubernetes/marks.js';
-import type { Earlier, Finding, Owner } from '../../plan/owner.js';
+import { egressServerOf } from '../../kinds/network/port-users.js';
+import { portsByDevice, serversByVolume } from '../../kinds/relations.js';
+import { describe, type KindName, type Resource } from '../../kinds/resources.js';
+import { stampsOn } from '../../kinds/stamps.js';
+import { machineOfDisk } from '../../kubernetes/capo-marks.js';
+import { CLUSTER_KINDS, kubernetesCluster } from '../../kubernetes/cluster-owner.js';
+import { ANY_CLUSTER, clustersOn, providerNameOf, sharedBecause } from '../../kubernetes/marks.js';
+import type { Evidence } from '../../kubernetes/provider.js';
+import type { Earlier, Owner } from '../../plan/owner.js';
+import { isNamedGroup, isNamedServer, isNamedVolume, isUntaggedOf } from './names.js';
 
 export const isInfraId = (text: string): boolean => /^[A-Za-z0-9][A-Za-z0-9-]{0,62}$/.test(text);
 
-const KINDS: KindName[] = [
-  ...(['server', 'load-balancer', 'trunk', 'port', 'floating-ip', 'snapshot', 'volume', 'container'] as const),
-  ...(['share', 'image', 'server-group', 'security-group', 'security-group-rule'] as const),
-  ...(['route', 'router-interface', 'router', 'subnet', 'network', 'subnet-pool'] as const),
-];
-
-type Evidence = Pick<Finding, 'verdict' | 'reason' | 'stamp' | 'tiedBy' | 'untag'>;
+const KINDS: KindName[] = [...CLUSTER_KINDS, 'container', 'image', 'server-group', 'subnet-pool'];
+const OF_SERVICES: KindName[] = ['load-balancer', 'floating-ip', 'security-group'];
 
 /** An OpenShift 4 cluster, installer- or user-provisioned. */
 export function openshiftCluster(infraId: string): Owner {
-  const isTagged = (resource: Resource | undefined): boolean => !!resource && clustersOn(resource).includes(infraId);
+  const isTagged = (resource: Resource | undefined): boolean =>
+    !!resource && (clustersOn(resource).includes(infraId) || isUntaggedOf(infraId, resource));
   const marked = (reason: string): Evidence => ({ verdict: 'marked', reason });
 
-  /** The few things that the installer only names. The rest of the name must fit too, so a longer id never matches. */
+  /** The few things that the installer only names. */
   function byName(resource: Resource, inventory: Inventory, earlier: Earlier): Evidence | undefined {
-    const { kind, name, id, description } = resource;
+    const { kind, name, id } = resource;
     if (!name.startsWith(`${infraId}-`)) return undefined;
     const rest = name.slice(infraId.length + 1);
     const tiedBy = inventory.where(portsByDevice, id).filter(isTagged);
@@ -38,69 +32,86 @@ export function openshiftCluster(infraId: string): Owner {
     const hasHadMarkedPort = tiedBy.length > 0 || !!earlier(resource)?.tiedBy;
     const fits =
       kind === 'server-group'
-        ? /^(master|worker(-.+)?)$/.test(rest) && !/-(master|worker)(-|$)/.test(rest)
+        ? isNamedGroup(rest)
         : kind === 'server'
-          ? /^(bootstrap|(master|worker)-\d+)$/.test(rest) && hasHadMarkedPort
-          : kind === 'volume' &&
-            (/^dynamic-pvc-[0-9a-f-]{36}$/.test(rest) ||
-              (inventory.where(serversByVolume, id).length === 0 &&
-                /^(bootstrap|master-\d+|worker-\d+-[a-z0-9]{5})-root$/.test(rest) &&
-                description === `Root volume for ${name.replace(/-root$/, '')}`));
+          ? isNamedServer(rest) && hasHadMarkedPort
+          : kind === 'volume' && isNamedVolume(rest, resource, inventory.where(serversByVolume, id).length > 0);
     if (!fits) return undefined;
-    return { ...marked(`its whole name is one that cluster ${infraId} gives`), stamp: kind === 'server', tiedBy };
+    return {
+      ...marked(`its name matches the installer's pattern for cluster ${infraId}`),
+      stamp: kind === 'server',
+      tiedBy,
+    };
   }
 
-  function linksToService(resource: Resource, inventory: Inventory): Resource[] {
-    if (resource.kind === 'security-group') return inventory.where(portsByGroup, resource.id).filter(isTagged);
-    const balancer = balancerBehind(resource, inventory);
-    const subnet = inventory.get('subnet', balancer?.vipSubnetId);
-    if (!balancer || !subnet || serviceClusterOf(balancer) !== ANY_CLUSTER || !isTagged(subnet)) return [];
-    return [resource === balancer ? subnet : balancer];
-  }
+  /** What has no mark at all, and can only have been made for something that has one. */
+  function byLink(resource: Resource, inventory: Inventory, earlier: Earlier): Evidence | undefined {
+    const isOurs = (one: Resource | undefined): one is Resource => {
+      const { verdict, untag } = (one && evidenceFor(one, inventory, earlier)) ?? {};
+      return verdict === 'marked' && !untag;
+    };
+    const linked = (reason: string, link: Resource): Evidence => ({ ...marked(reason), stamp: true, tiedBy: [link] });
 
-  /** A Service of a cluster that calls itself "kubernetes" is told by the subnet of its balancer. */
-  function bySubnet(resource: Resource, inventory: Inventory): Evidence | undefined {
-    if (serviceClusterOf(resource) !== ANY_CLUSTER) return undefined;
-    const stamped = stampsOn(resource).includes(infraId);
-    const tiedBy = linksToService(resource, inventory);
-    if (!stamped && tiedBy.length === 0) return undefined;
-    const shared = sharedBecause(resource, ANY_CLUSTER, inventory);
-    if (shared) return { verdict: 'theirs', reason: shared };
-    return stamped
-      ? marked(`a Service's, stamped ${STAMP}=${infraId}`)
-      : { ...marked("made for a Service on the cluster's own network"), stamp: true, tiedBy };
+    if (resource.kind === 'subnet') {
+      const isKuryrs =
+        isOurs(inventory.get('network', resource.networkId)) && isOurs(inventory.get('subnet-pool', resource.poolId));
+      return isKuryrs ? marked("Kuryr made it on the cluster's network, from the cluster's pool") : undefined;
+    }
+    if (resource.kind === 'volume') {
+      const machine = machineOfDisk(resource);
+      const [server] = inventory.where(serversByVolume, resource.id);
+      const isExtra = machine !== undefined && server?.name === machine && resource.name !== `${machine}-root`;
+      return isExtra && isOurs(server)
+        ? { ...linked(`made for ${describe(server)}`, server), optional: true }
+        : undefined;
+    }
+    if (resource.kind !== 'port') return undefined;
+    const network = inventory.get('network', resource.networkId);
+    if (resource.deviceOwner === 'compute:kuryr')
+      return isOurs(network) ? marked("Kuryr made it on the cluster's network") : undefined;
+
+    // An egress IP's port names its server, and outlives it.
+    const serverId = egressServerOf(resource);
+    if (!serverId) return undefined;
+    const server = inventory.get('server', serverId);
+    if (server) return isOurs(server) ? linked(`an egress IP of ${describe(server)}`, server) : undefined;
+    if (isOurs(network)) return marked("an egress IP on the cluster's network, of a node that no longer exists");
+    if (stampsOn(resource).length > 0) return undefined;
+    const before = earlier(resource);
+    if (before?.stamp) return { ...marked(before.reason), stamp: true };
+    const reason = `an egress IP of server ${serverId}, which no longer exists. If that was this cluster's, delete it by hand`;
+    return network && evidenceFor(network, inventory, earlier) ? { verdict: 'theirs', reason } : undefined;
   }
 
   function evidenceFor(resource: Resource, inventory: Inventory, earlier: Earlier): Evidence | undefined {
     const clusters = clustersOn(resource);
+    const other = clusters.find((id) => id !== infraId);
     if (clusters.includes(infraId)) {
-      const shared = sharedBecause(resource, infraId, inventory);
-      if (shared) return { verdict: 'theirs', reason: shared };
-      const other = clusters.find((id) => id !== infraId);
-      return other
-        ? { verdict: 'theirs', reason: `cluster ${other} has marked it too` }
-        : marked(`it is marked for cluster ${infraId}`);
-    }
-    if (resource.kind === 'load-balancer' && clustersUsing(resource).includes(infraId)) {
-      return { verdict: 'theirs', reason: 'the cluster used it, but did not make it' };
+      if (other) return { verdict: 'theirs', reason: `cluster ${other} has marked it too` };
+      if (providerNameOf(resource) === infraId) return undefined;
+      const shared = sharedBecause(resource, [infraId], inventory);
+      return shared ? { verdict: 'theirs', reason: shared } : marked(`it is marked for cluster ${infraId}`);
     }
     const loan = { network: `${infraId}-primaryClusterNetwork`, port: `${infraId}-dual-stack-vips-port` }[
       resource.kind as string
     ];
     if (loan && resource.tags.includes(loan))
-      return { ...marked(`the user's own, lent to the cluster: only the tag ${loan} goes`), untag: loan };
-    if (clusters.length > 0) return undefined;
-    const stamped: Evidence | undefined = stampsOn(resource).includes(infraId)
-      ? { verdict: 'stamped', reason: `stamped ${STAMP}=${infraId} before its link was cut` }
-      : undefined;
-    return bySubnet(resource, inventory) ?? stamped ?? byName(resource, inventory, earlier);
+      return { ...marked(`the user's own, lent to the cluster: only the tag ${loan} is removed`), untag: loan };
+    if (other) return undefined;
+    if (isUntaggedOf(infraId, resource)) return marked(`it was made for cluster ${infraId}, and never tagged`);
+    return byName(resource, inventory, earlier) ?? byLink(resource, inventory, earlier);
   }
 
-  return {
-    type: 'cluster',
+  return kubernetesCluster({
     id: infraId,
+    stamp: infraId,
     kinds: KINDS,
-    stampFor: () => [[STAMP, infraId]],
+    // Some releases leave the provider's name at its default. Their CSI drivers have the infra id.
+    names: () => ({
+      whole: infraId === ANY_CLUSTER ? [] : [infraId],
+      mayBe: (name, { kind }) => name === ANY_CLUSTER && OF_SERVICES.includes(kind),
+      unlinked: (_, { kind }) => (kind === 'load-balancer' ? 'theirs' : undefined),
+    }),
     judge: (resources, inventory, earlier) => ({
       refusals: [],
       findings: resources.flatMap((resource) => {
@@ -112,5 +123,5 @@ export function openshiftCluster(infraId: string): Owner {
       const other = clustersOn(resource).find((id) => id !== infraId);
       return other && `it is marked for cluster ${other}`;
     },
-  };
+  });
 }

@@ -27,7 +27,9 @@ const show = ({ cloud }: Call, group: ServerGroup) => ({
 
 export const serverGroupRoutes: Routes = {
   'GET /os-server-groups': (call) => {
-    const page = offsetPage(call, serverGroups(call.cloud).where('project', call.caller.projectId));
+    const table = serverGroups(call.cloud);
+    const isAll = call.caller.admin && call.query.has('all_projects');
+    const page = offsetPage(call, isAll ? [...table.walk('newer')] : table.where('project', call.caller.projectId));
     return ok({ server_groups: page.map((group) => show(call, group)) });
   },
   'GET /os-server-groups/:id': (call, id) => ok({ server_group: show(call, findServerGroup(call, id)) }),

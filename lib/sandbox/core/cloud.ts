@@ -10,6 +10,8 @@ export interface SandboxOptions {
   trunks?: 'ovs' | 'ovn';
   /** Services (by type or name: `volume`, `volumev3`, `cinder`) and Neutron extensions that the cloud lacks. */
   without?: string[];
+  /** Services that it has only on request. */
+  with?: 'magnum'[];
   /** Lists ignore every filter that would narrow them, `project_id` included. */
   ignoreFilters?: boolean;
   /** Default `2.93`. */

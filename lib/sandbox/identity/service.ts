@@ -1,6 +1,7 @@
 import { fieldsOf, type Handler, type Service } from '../core/service.js';
 import { credentials, hexId, keystoneError, users } from './accounts.js';
 import { logIn } from './login.js';
+import { projectRoutes } from './projects.js';
 
 const createCredential: Handler = (call, userId) => {
   const user = users(call.cloud).get(userId);
@@ -24,7 +25,7 @@ export function identity(others: Service[]): Service {
     base: '/v3',
     refuse: keystoneError,
     open: { 'POST /v3/auth/tokens': (call) => logIn(call, [keystone, ...others]) },
-    routes: { 'POST /users/:id/application_credentials': createCredential },
+    routes: { 'POST /users/:id/application_credentials': createCredential, ...projectRoutes },
   };
   return keystone;
 }

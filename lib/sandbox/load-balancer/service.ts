@@ -4,21 +4,26 @@ import { pageLimit, takePage } from '../core/paging.js';
 import { fieldsOf, mayTouch, noContent, ok, Refusal, withDefaults } from '../core/service.js';
 import type { Call, Reply, Service } from '../core/service.js';
 import { find } from '../network/collection.js';
-import { addGroup } from '../network/groups.js';
-import { networkKind, subnetKind } from '../network/networks.js';
-import { addPort, portKind, removePort } from '../network/ports.js';
-import { groups, ports, revise } from '../network/store.js';
+import { subnetKind } from '../network/networks.js';
+import { portKind } from '../network/ports.js';
+import { addAmphora, removeAmphora } from './amphora.js';
+import { addOvnBalancer, removeOvnBalancer, removeOvnMember, type OvnRequest } from './ovn.js';
 
-const CHOSEN = { name: '', description: '', tags: [] as string[] };
+const CHOSEN = { name: '', description: '', provider: 'amphora', tags: [] as string[] };
 
 type LoadBalancer = typeof CHOSEN &
-  Record<'id' | 'project_id' | 'created_at' | 'provisioning_status' | 'vip_port_id' | 'vip_subnet_id', string>;
+  Record<'id' | 'project_id' | 'created_at' | 'provisioning_status' | 'vip_port_id' | 'vip_subnet_id', string> & {
+    pools: Pool[];
+  };
 
-/** Octavia's own project, which owns the amphora's port and the group. */
-const SERVICE_PROJECT = 'service';
+type Pool = { id: string; members: object[] };
+
 const CREATE_SECONDS = 10;
 const UPDATE_SECONDS = 1;
 
+type Listener = { id: string; loadbalancers: { id: string }[] };
+
+const listeners = defineTable<Listener>();
 export const balancers = defineTable<LoadBalancer>();
 
 const refuse = (status: number, faultstring: string) =>
@@ -40,44 +45,48 @@ function begin(cloud: Cloud, balancer: LoadBalancer, status: string, seconds: nu
   cloud.timeline.after(seconds, finish ?? (() => (balancer.provisioning_status = 'ACTIVE')));
 }
 
+const poolsIn = ({ cloud }: Call, { listeners = [] }: OvnRequest): Pool[] =>
+  listeners.map(({ default_pool: pool }) => ({
+    id: randomUUID(),
+    members: (pool?.members ?? []).map((member) => ({ ...member, id: randomUUID(), created_at: cloud.timestamp })),
+  }));
+
+function listMembers(call: Call, poolId: string | undefined): Reply {
+  for (const { id, pools } of balancers(call.cloud).walk('newer')) {
+    const pool = pools.find((one) => one.id === poolId);
+    if (pool && findBalancer(call, id))
+      return ok({ members: pool.members.map((one) => ({ subnet_id: null, ...one })) });
+  }
+  throw refuse(404, `Pool ${poolId} not found.`);
+}
+
 function create(call: Call): Reply {
   const { cloud, caller } = call;
-  const fields = fieldsOf<LoadBalancer>(call, 'loadbalancer', refuse);
+  const fields = fieldsOf<LoadBalancer & OvnRequest>(call, 'loadbalancer', refuse);
   const lent = fields.vip_port_id ? find(call, portKind, fields.vip_port_id) : undefined;
   const subnet = find(call, subnetKind, fields.vip_subnet_id ?? lent?.fixed_ips[0]?.subnet_id);
-  const network = find(call, networkKind, subnet.network_id);
+  const isOvn = fields.provider === 'ovn';
+  if (isOvn && lent) throw refuse(500, `Provider 'ovn' reports error: IP address already allocated in subnet`);
   const id = randomUUID();
-  const group = addGroup(cloud, SERVICE_PROJECT, { name: `lb-${id}` });
-  const onSubnet = { fixed_ips: [{ subnet_id: subnet.id, ip_address: '' }], security_groups: [group.id] };
-  const plug = (projectId: string, name: string, device_owner: string, device_id: string) =>
-    addPort(cloud, projectId, network, { ...onSubnet, name, device_owner, device_id });
-  if (lent) revise(cloud, ports, lent, { security_groups: [group.id] });
-  const port = lent ?? plug(caller.projectId, `octavia-lb-${id}`, 'Octavia', `lb-${id}`);
-  plug(SERVICE_PROJECT, `octavia-lb-vrrp-${randomUUID()}`, 'compute:nova', randomUUID());
   const balancer = balancers(cloud).add({
     id,
     project_id: caller.projectId,
     ...withDefaults(CHOSEN, fields),
     created_at: cloud.timestamp.replace('Z', ''),
     provisioning_status: '',
-    vip_port_id: port.id,
     vip_subnet_id: subnet.id,
+    pools: poolsIn(call, fields),
+    ...(isOvn ? addOvnBalancer(call, id, fields) : addAmphora(call, id, subnet, lent)),
   });
   begin(cloud, balancer, 'PENDING_CREATE', CREATE_SECONDS);
   return { status: 201, body: { loadbalancer: balancer } };
 }
 
-/** Starts a deletion. Octavia's own ports and group go at its end, and a port that was lent stays. */
+/** Starts a deletion. Its provider's ports go at its end. */
 function removeBalancer(cloud: Cloud, balancer: LoadBalancer): void {
   begin(cloud, balancer, 'PENDING_DELETE', cloud.deleteSeconds(), () => {
-    const group = groups(cloud).first('nameInProject', `${SERVICE_PROJECT} lb-${balancer.id}`)!;
-    // Kuryr replaces the groups of the VIP port.
-    const vip = ports(cloud).get(balancer.vip_port_id);
-    for (const port of new Set([...ports(cloud).where('security_groups', group.id), ...(vip ? [vip] : [])])) {
-      if (port.name.startsWith('octavia-lb-')) removePort(cloud, port);
-      else revise(cloud, ports, port, { security_groups: [] });
-    }
-    groups(cloud).remove(group);
+    if (balancer.provider === 'ovn') removeOvnBalancer(cloud, balancer.id);
+    else removeAmphora(cloud, balancer.id, balancer.vip_port_id);
     balancers(cloud).remove(balancer);
   });
 }
@@ -114,6 +123,25 @@ export const loadBalancer: Service = {
     },
     'DELETE /v2/lbaas/loadbalancers/:id': (call, id) => {
       removeBalancer(call.cloud, findBalancer(call, id));
+      return noContent;
+    },
+    'GET /v2/lbaas/pools': () => ok({ pools: [] }),
+    'GET /v2/lbaas/pools/:id/members': listMembers,
+    'GET /v2/lbaas/listeners': ({ cloud, caller }) => {
+      const isShown = ({ loadbalancers: [one] }: Listener) =>
+        mayTouch(caller, balancers(cloud).get(one?.id)?.project_id ?? '') && balancers(cloud).get(one?.id);
+      return ok({ listeners: [...listeners(cloud).walk('newer')].filter(isShown) });
+    },
+    'POST /v2/lbaas/listeners': (call) => {
+      const fields = fieldsOf<{ loadbalancer_id: string }>(call, 'listener', refuse);
+      const { id } = findBalancer(call, fields.loadbalancer_id);
+      return {
+        status: 201,
+        body: { listener: listeners(call.cloud).add({ ...fields, id: randomUUID(), loadbalancers: [{ id }] }) },
+      };
+    },
+    'DELETE /v2/lbaas/pools/:pool/members/:id': ({ cloud }, pool = '', id = '') => {
+      if (!removeOvnMember(cloud, pool, id)) throw refuse(404, `Member ${id} not found.`);
       return noContent;
     },
   },

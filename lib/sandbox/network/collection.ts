@@ -1,6 +1,7 @@
 import type { Cloud } from '../core/cloud.js';
 import { fieldsOf, mayTouch, noContent, ok, type Call, type Handler, type Routes } from '../core/service.js';
 import type { Table } from '../core/table.js';
+import { forget, isSharedWith } from './extras.js';
 import { list, policyShows, show } from './listing.js';
 import { httpError, neutronError, revise, type Resource } from './store.js';
 
@@ -32,7 +33,9 @@ const owns = <T extends Resource>({ cloud, caller }: Call, kind: Collection<T>, 
   mayTouch(caller, row.project_id) || kind.alsoOwnedBy?.(cloud, row) === caller.projectId;
 
 const canSee = <T extends Resource>(call: Call, kind: Collection<T>, row: T) =>
-  owns(call, kind, row) || (kind.isPublic?.(call.cloud, row) ?? false);
+  owns(call, kind, row) ||
+  !!kind.isPublic?.(call.cloud, row) ||
+  isSharedWith(call.cloud, row.id, call.caller.projectId);
 
 export function find<T extends Resource>(call: Call, kind: Collection<T>, id: string | null | undefined): T {
   const row = kind.table(call.cloud).get(id);
@@ -123,6 +126,7 @@ export function collectionRoutes<T extends Resource>(kind: Collection<T>, more: 
     },
     [`DELETE ${path}/:id`]: (call, id) => {
       kind.remove(call, findToWrite(call, kind, id, 'delete'));
+      forget(call.cloud, id);
       return noContent;
     },
     ...tagRoutes(kind, path),

@@ -1,5 +1,6 @@
 import type { Call } from '../core/service.js';
 import { find, type Collection } from './collection.js';
+import { forwardingsOf, refuseIfNeeded } from './extras.js';
 import { networkKind } from './networks.js';
 import { addPort, portKind } from './ports.js';
 import { FLOATING_IP, floatingIps, neutronError, newRow, ports, routers, UNBOUND_FLOATING_IP } from './store.js';
@@ -28,6 +29,7 @@ export const floatingIpKind: Collection<FloatingIp> = {
   notFound: (id) => ['FloatingIPNotFound', `Floating IP ${id} could not be found`],
   filters: ['status', 'port_id', 'router_id', 'floating_network_id', 'floating_ip_address', 'fixed_ip_address'],
   mutable: ['port_id'],
+  view: ({ cloud }, { id }) => ({ port_forwardings: forwardingsOf(cloud, id) }),
   create(call, projectId, fields) {
     const network = find(call, networkKind, fields.floating_network_id);
     const row = newRow(call.cloud, projectId, FLOATING_IP, { ...fields, ...binding(call, network.id, fields.port_id) });
@@ -37,6 +39,7 @@ export const floatingIpKind: Collection<FloatingIp> = {
   change: (call, address, fields) =>
     'port_id' in fields ? { ...fields, ...binding(call, address.floating_network_id, fields.port_id) } : fields,
   remove({ cloud }, address) {
+    refuseIfNeeded(cloud, address.id, 'FipInUseByPortForwarding');
     for (const port of ports(cloud).where('device_id', address.id)) ports(cloud).remove(port);
     floatingIps(cloud).remove(address);
   },

@@ -31,7 +31,8 @@ export const groupKind: Collection<SecurityGroup> = {
   notFound: (id) => ['SecurityGroupNotFound', `Security group ${id} does not exist`],
   filters: ['name', 'shared'],
   mutable: ['name'],
-  beforeList: ({ cloud, caller }) => void defaultGroup(cloud, caller.projectId),
+  beforeList: ({ cloud, caller, query }) =>
+    void defaultGroup(cloud, (caller.admin && query.get('project_id')) || caller.projectId),
   view: ({ cloud }, { id }) => ({ security_group_rules: rules(cloud).where('security_group_id', id) }),
   create({ cloud }, projectId, fields) {
     defaultGroup(cloud, projectId);

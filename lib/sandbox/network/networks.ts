@@ -1,8 +1,9 @@
 import { perCloud, type Cloud } from '../core/cloud.js';
 import { find, type Collection } from './collection.js';
+import { isSharedWith, refuseIfNeeded } from './extras.js';
 import { defaultGroup } from './groups.js';
-import { NETWORK, networks, neutronError, newRow, ports, SUBNET, subnetPools, subnets } from './store.js';
-import type { Network, Subnet } from './store.js';
+import { NETWORK, networks, neutronError, newRow, ports, revise, SUBNET, subnetPools, subnets } from './store.js';
+import type { Network, Port, Subnet } from './store.js';
 
 /** A pool hands out the /24s of its first prefix. */
 function nextInPool(cloud: Cloud, id: string | null | undefined): string | undefined {
@@ -30,6 +31,10 @@ export function allocate(cloud: Cloud, subnet: Subnet) {
   return { subnet_id: subnet.id, ip_address: [24, 16, 8, 0].map((shift) => (address >>> shift) & 255).join('.') };
 }
 
+/** Neutron's own ports, such as OVN's for metadata, hold neither their subnet nor their network. */
+const isInTheWay = ({ device_owner }: Port): boolean =>
+  !/^network:(dhcp|distributed|floatingip_agent_gateway)$/.test(device_owner);
+
 export const networkKind: Collection<Network> = {
   key: 'network',
   table: networks,
@@ -37,7 +42,8 @@ export const networkKind: Collection<Network> = {
   filters: ['name', 'status', 'shared', 'router:external'],
   mutable: ['name'],
   isPublic: (_, network) => network.shared || network['router:external'],
-  view: ({ cloud }, { id }) => ({
+  view: ({ cloud, caller }, { id, shared }) => ({
+    shared: shared || isSharedWith(cloud, id, caller.projectId),
     subnets: subnets(cloud)
       .where('network_id', id)
       .map((subnet) => subnet.id),
@@ -47,12 +53,13 @@ export const networkKind: Collection<Network> = {
     return networks(cloud).add(newRow(cloud, projectId, NETWORK, fields));
   },
   remove({ cloud }, network) {
-    const inUse = ports(cloud).where('network_id', network.id);
+    const inUse = ports(cloud).where('network_id', network.id).filter(isInTheWay);
     if (inUse.length > 0) {
       const ids = inUse.map(({ id }) => id).join(',');
       const reason = `There are one or more ports still in use on the network, id for these ports is: ${ids}.`;
       throw neutronError(409, 'NetworkInUse', `Unable to complete operation on network ${network.id}. ${reason}`);
     }
+    for (const port of ports(cloud).where('network_id', network.id)) ports(cloud).remove(port);
     for (const subnet of subnets(cloud).where('network_id', network.id)) subnets(cloud).remove(subnet);
     networks(cloud).remove(network);
   },
@@ -67,10 +74,14 @@ export const subnetKind: Collection<Subnet> = {
   isPublic: (cloud, subnet) => networks(cloud).get(subnet.network_id)?.shared ?? false,
   create: (call, _, fields) => addSubnet(call.cloud, find(call, networkKind, fields.network_id), fields),
   remove({ cloud }, subnet) {
-    if (ports(cloud).first('subnet', subnet.id)) {
+    refuseIfNeeded(cloud, subnet.id, 'SubnetInUse');
+    const onIt = ports(cloud).where('subnet', subnet.id);
+    if (onIt.some(isInTheWay)) {
       const reason = 'One or more ports have an IP allocation from this subnet.';
       throw neutronError(409, 'SubnetInUse', `Unable to complete operation on subnet ${subnet.id}: ${reason}`);
     }
+    for (const port of onIt)
+      revise(cloud, ports, port, { fixed_ips: port.fixed_ips.filter(({ subnet_id }) => subnet_id !== subnet.id) });
     subnets(cloud).remove(subnet);
   },
 };

@@ -1,6 +1,7 @@
 import type { Cloud } from '../core/cloud.js';
 import { mayTouch, type Call } from '../core/service.js';
 import { find, type Collection } from './collection.js';
+import { forget, forwardingsOf, isSharedWith } from './extras.js';
 import { defaultGroup, groupKind } from './groups.js';
 import { allocate, networkKind } from './networks.js';
 import { floatingIps, networks, neutronError, newRow, ports, revise, routers, subnets, trunks } from './store.js';
@@ -64,6 +65,7 @@ export function removePort(cloud: Cloud, port: Port): void {
   }
   for (const address of floatingIps(cloud).where('port_id', id))
     revise(cloud, floatingIps, address, UNBOUND_FLOATING_IP);
+  forget(cloud, id);
   ports(cloud).remove(port);
 }
 
@@ -89,11 +91,23 @@ export const portKind: Collection<Port> = {
   },
   create(call, projectId, fields) {
     const network = find(call, networkKind, fields.network_id);
-    if (!network.shared && !mayTouch(call.caller, network.project_id)) {
+    if (
+      !network.shared &&
+      !isSharedWith(call.cloud, network.id, projectId) &&
+      !mayTouch(call.caller, network.project_id)
+    ) {
       throw neutronError(403, 'PolicyNotAuthorized', 'rule:create_port is disallowed by policy');
     }
     return addPort(call.cloud, projectId, network, checkGroups(call, fields));
   },
   change: (call, _, fields) => checkGroups(call, fields),
-  remove: ({ cloud }, port) => removePort(cloud, port),
+  remove({ cloud, headers }, port) {
+    if (headers.has('If-Match') && forwardingsOf(cloud, port.id).length > 0)
+      throw neutronError(
+        412,
+        'RevisionNumberConstraintFailed',
+        'Deleting its port forwardings has raised its revision',
+      );
+    removePort(cloud, port);
+  },
 };

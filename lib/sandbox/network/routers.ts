@@ -1,6 +1,7 @@
 import { BlockList } from 'node:net';
 import { fieldsOf, ok, type Call, type Routes } from '../core/service.js';
 import { find, type Collection } from './collection.js';
+import { forget, refuseIfNeeded } from './extras.js';
 import { networkKind, subnetKind } from './networks.js';
 import { addPort, portKind } from './ports.js';
 import { floatingIps, httpError, neutronError, newRow, ports, revise, routers, subnets } from './store.js';
@@ -53,6 +54,7 @@ export const routerKind: Collection<Router> = {
     if (attached.length > 0) {
       throw neutronError(409, 'RouterInUse', `Router ${router.id} has ports still attached: ${attached.join(', ')}`);
     }
+    refuseIfNeeded(call.cloud, router.id, 'RouterInUse');
     setGateway(call, router, null);
     routers(call.cloud).remove(router);
   },
@@ -120,6 +122,7 @@ export const routerRoutes: Routes = {
     if (router.routes.some(({ nexthop }) => isBehind(call, port, nexthop))) {
       throw inUse('RouterInterfaceInUseByRoute', 'routes');
     }
+    forget(cloud, port.id);
     ports(cloud).remove(port);
     return interfaceReply(call, router, port);
   },

@@ -1,16 +1,26 @@
 import type { Cloud } from '../core/cloud.js';
-import { ok, type Service } from '../core/service.js';
+import { mayTouch, ok, type Service } from '../core/service.js';
 import { collectionRoutes } from './collection.js';
+import { extraRoutes } from './extras.js';
 import { floatingIpKind } from './floating-ips.js';
 import { groupKind, ruleKind } from './groups.js';
 import { networkKind, seedExternalNetwork, subnetKind } from './networks.js';
 import { portKind } from './ports.js';
 import { routerRoutes, routerKind } from './routers.js';
-import { httpError } from './store.js';
+import { httpError, neutronError } from './store.js';
 import { subnetPoolKind } from './subnet-pools.js';
 import { subportRoutes, trunkKind } from './trunks.js';
 
 const EXTENSIONS = [
+  'address-group',
+  'address-scope',
+  'expose-port-forwarding-in-fip',
+  'fwaas_v2',
+  'qos',
+  'quotas',
+  'rbac-policies',
+  'vpn-endpoint-groups',
+  'vpnaas',
   'external-net',
   'extraroute',
   'extraroute-atomic',
@@ -41,7 +51,11 @@ export const network: Service = {
   seed: seedExternalNetwork,
   routes: {
     'GET /v2.0/extensions': ({ cloud }) => ok({ extensions: extensionsOf(cloud) }),
-    'GET /v2.0/quotas/:project': () => ok({ quota: { security_group: 1000, port: 10_000, floatingip: 1000 } }),
+    'GET /v2.0/quotas/:project': ({ caller }, id) => {
+      if (!mayTouch(caller, id)) throw neutronError(403, 'AdminRequired', 'User does not have admin privileges.');
+      return ok({ quota: { security_group: 1000, port: 10_000, floatingip: 1000 } });
+    },
+    ...extraRoutes,
     ...collectionRoutes(networkKind),
     ...collectionRoutes(subnetKind),
     ...collectionRoutes(subnetPoolKind),

@@ -24,9 +24,10 @@ export const NETWORK = {
   shared: false,
   'router:external': false,
   port_security_enabled: true,
+  qos_policy_id: NO_VALUE,
 };
 export const SUBNET = { name: '', network_id: '', ip_version: 4, cidr: '10.0.0.0/16', subnetpool_id: NO_VALUE };
-export const SUBNET_POOL = { name: '', prefixes: [] as string[] };
+export const SUBNET_POOL = { name: '', prefixes: [] as string[], shared: false, address_scope_id: NO_VALUE };
 export const TRUNK = { name: '', port_id: '', status: 'DOWN', admin_state_up: true, sub_ports: [] as Subport[] };
 export const SECURITY_GROUP = { name: '', shared: false };
 export const PORT = {
@@ -59,6 +60,7 @@ export const RULE = {
   port_range_max: null as number | null,
   remote_ip_prefix: NO_VALUE,
   remote_group_id: NO_VALUE,
+  remote_address_group_id: NO_VALUE,
 };
 
 export type Network = Resource & typeof NETWORK;
@@ -92,6 +94,10 @@ export const routers = defineTable<Router>();
 export const floatingIps = defineTable<FloatingIp>(byFields('port_id', 'router_id'));
 export const groups = defineTable<SecurityGroup>({ nameInProject: (row) => `${row.project_id} ${row.name}` });
 export const rules = defineTable<Rule>(byFields('security_group_id', 'remote_group_id'));
+
+/** A row of one of the collections that most clouds lack. `uses` has every id that its fields name. */
+export type Extra = Resource & { collection: string; uses: string[] } & Record<string, unknown>;
+export const extras = defineTable<Extra>({ ...byFields('collection', 'uses') });
 
 export const ROUTER_INTERFACE = 'network:router_interface';
 

@@ -1,9 +1,9 @@
-import type { Metadata } from '../core/cloud.js';
+import type { Cloud, Metadata } from '../core/cloud.js';
 import { fault } from '../core/faults.js';
 import { linkedPage } from '../core/paging.js';
-import { ok, type Call, type Reply } from '../core/service.js';
+import { ok, type Call, type Reply, type Routes } from '../core/service.js';
 import type { Table } from '../core/table.js';
-import { isTrue, type Owned } from './store.js';
+import { finder, isTrue, type Owned } from './store.js';
 
 export interface Listing<T extends Owned> {
   plural: string;
@@ -43,4 +43,24 @@ export function list<T extends Owned>(call: Call, { plural, table, find, view }:
       ? table.where('volume', volumeId).reverse()
       : table.walk('older', marker ? find(call, marker) : undefined);
   return ok(linkedPage(call, plural, rows, wanted, view));
+}
+
+/** The list and the single item of a kind whose project only an administrator is shown, under `projectField`. */
+export function readRoutes<T extends Owned>(
+  path: string,
+  key: string,
+  table: (cloud: Cloud) => Table<T>,
+  projectField: string,
+) {
+  const find = finder(table, (id) => `${id} could not be found.`);
+  const view = ({ caller }: Call, { projectId, ...row }: T) => ({
+    ...row,
+    ...(caller.admin && { [projectField]: projectId }),
+  });
+  const routes: Routes = {
+    [`GET ${path}/detail`]: (call) =>
+      list(call, { plural: `${key}s`, table: table(call.cloud), find, view: (row) => view(call, row) }),
+    [`GET ${path}/:id`]: (call, id) => ok({ [key]: view(call, find(call, id)) }),
+  };
+  return { find, routes };
 }

@@ -3,9 +3,12 @@ import { fault } from '../core/faults.js';
 import { ok, type Service } from '../core/service.js';
 import { actionRoutes } from './actions.js';
 import { attachmentRoutes } from './attachments.js';
+import { backupRoutes } from './backups.js';
+import { groupRoutes } from './groups.js';
 import { metadataRoutes } from './metadata.js';
 import { snapshotRoutes } from './snapshots.js';
 import { findSnapshot, findVolume } from './store.js';
+import { transferRoutes } from './transfers.js';
 import { volumeRoutes } from './volumes.js';
 
 const MAX = 70;
@@ -31,6 +34,9 @@ export const volume: Service = {
     ...volumeRoutes,
     ...snapshotRoutes,
     ...attachmentRoutes,
+    ...backupRoutes,
+    ...groupRoutes,
+    ...transferRoutes,
     ...actionRoutes,
     ...metadataRoutes('Volume', findVolume),
     ...metadataRoutes('Snapshot', findSnapshot),

@@ -1,9 +1,10 @@
 import { fault } from '../core/faults.js';
 import { accepted, fieldsOf, ok, type Routes } from '../core/service.js';
 import { list } from './listing.js';
-import { findSnapshot, findVolume, invalidVolume, newStored, snapshots, type Snapshot } from './store.js';
+import { findSnapshot, findVolume, invalidVolume, isBusy, newStored, snapshots, type Snapshot } from './store.js';
 
 const view = ({ projectId, ...shown }: Snapshot) => ({
+  group_snapshot_id: null,
   ...shown,
   'os-extended-snapshot-attributes:project_id': projectId,
 });
@@ -24,11 +25,14 @@ export const snapshotRoutes: Routes = {
   'DELETE /snapshots/:id': (call, id) => {
     const { cloud } = call;
     const snapshot = findSnapshot(call, id);
-    if (!['available', 'error'].includes(snapshot.status)) {
+    if (snapshot.group_snapshot_id || !['available', 'error'].includes(snapshot.status)) {
       throw fault(400, 'Invalid snapshot: Snapshot status must be available or error and must not be part of a group.');
     }
     snapshot.status = 'deleting';
-    cloud.timeline.after(cloud.deleteSeconds() / 10, () => snapshots(cloud).remove(snapshot));
+    cloud.timeline.after(cloud.deleteSeconds() / 10, () => {
+      if (isBusy(cloud, snapshot)) snapshot.status = 'available';
+      else snapshots(cloud).remove(snapshot);
+    });
     return accepted;
   },
 };

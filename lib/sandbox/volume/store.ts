@@ -21,8 +21,10 @@ export const newStored = ({ cloud, caller }: Call, fields: object) => ({
 });
 
 export type VolumeOrSnapshot = ReturnType<typeof newStored>;
-export type Volume = VolumeOrSnapshot & { user_id: string; bootable: string };
-export type Snapshot = VolumeOrSnapshot & { volume_id: string };
+export type Volume = VolumeOrSnapshot & { user_id: string; bootable: string } & Partial<
+    Record<'group_id' | 'snapshot_id' | 'source_volid' | 'encryption_key_id', string>
+  >;
+export type Snapshot = VolumeOrSnapshot & { volume_id: string; group_snapshot_id?: string };
 
 export interface Attachment extends Owned {
   volume_id: string;
@@ -32,11 +34,15 @@ export interface Attachment extends Owned {
   attached_at: string;
 }
 
-export const volumes = defineTable<Volume>();
+export const volumes = defineTable<Volume>({ source: (row) => row.snapshot_id ?? row.source_volid ?? null });
 export const snapshots = defineTable<Snapshot>({ volume: (row) => row.volume_id });
 export const attachments = defineTable<Attachment>({ volume: (row) => row.volume_id });
 
-const finder =
+/** With `lab-cow`, the back end cannot delete what a volume was made from. */
+export const isBusy = (cloud: Cloud, { id, metadata }: VolumeOrSnapshot): boolean =>
+  metadata['lab-cow'] === '1' && !!volumes(cloud).first('source', id);
+
+export const finder =
   <T extends Owned>(table: (cloud: Cloud) => Table<T>, notFound: (id: string) => string) =>
   ({ cloud, caller }: Call, id: string | undefined): T => {
     const row = table(cloud).get(id);

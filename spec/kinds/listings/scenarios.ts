@@ -59,7 +59,8 @@ export const scenarios = {
     t.teardown(await world.suffer('policy'));
     const { outcome, reason } = await world.run('destroy-model', MODEL, { as });
     t.is(outcome, 'failed');
-    t.regex(reason, /nothing was changed: .*default security group.*reader role/);
+    // 2025.1's Nova refuses such a user outright.
+    t.regex(reason, /nothing was changed: .*(default security group.*reader role|403 .*servers:detail)/);
   },
 
   async "a page that Neutron's policy has shortened is not taken for the last, whoever set the limit"(t, world) {

@@ -16,7 +16,8 @@ def serve(directory, ports):
     # The modules below read this as they load.
     utils.SWIFT_CONF_FILE = f'{etc}/swift.conf'
     utils.validate_hash_conf()
-    utils.ThreadSafeSysLogHandler = ToLogFile
+    # 2025.1 has moved it to a module of its own.
+    getattr(utils, 'logs', utils).ThreadSafeSysLogHandler = ToLogFile
     utils.eventlet_monkey_patch()
     import eventlet
     import eventlet.wsgi

@@ -77,8 +77,8 @@ test('two spellings of one key must agree', async (t) => {
 });
 
 test('an unsupported login says how to use a token instead, and that works', async (t) => {
-  const { load, refusal } = withCloud(t, { auth_type: 'v3oidcpassword' });
-  t.regex(await refusal(), /"v3oidcpassword" is not supported.*OS_AUTH_TYPE=token/);
+  const { load, refusal } = withCloud(t, { auth_type: 'v3samlpassword' });
+  t.regex(await refusal(), /"v3samlpassword" is not supported.*OS_AUTH_TYPE=token/);
   const { auth } = await load({ env: { OS_AUTH_TYPE: 'token', OS_TOKEN: 'gAAA\r' } });
   t.deepEqual(auth, { type: 'token', token: 'gAAA', url: 'https://keystone.test/v3', project: { name: 'web' } });
 });
@@ -123,15 +123,16 @@ test('settings for one service are read under any of its names', async (t) => {
     volumev3_endpoint_override: 'https://cinder.test/v3/%(project_id)s',
     'load-balancer-endpoint-type': 'admin',
     concurrency: { compute: 4, volume: 2 },
+    rate_limit: { compute: 0.5 },
   });
   const config = await load();
   t.like(config, { interfaces: ['internal', 'public'], timeoutMs: 2500, concurrency: undefined });
   t.deepEqual(config.overrides, {
-    compute: { concurrency: 4 },
+    compute: { concurrency: 4, rateLimit: 0.5 },
     'block-storage': { endpoint: 'https://cinder.test/v3/%(project_id)s', concurrency: 2 },
     'load-balancer': { interfaces: ['admin'] },
   });
-  t.is((await withCloud(t, { concurrency: 8 }).load()).concurrency, 8);
+  t.like(await withCloud(t, { concurrency: 8, rate_limit: 2.5 }).load(), { concurrency: 8, rateLimit: 2.5 });
   t.regex(await withCloud(t, { api_timeout: '1m' }).refusal(), /api_timeout must be a positive number/);
 });
 

@@ -30,7 +30,10 @@ export const tokenBody = (more) => ({
 
 /** A cloud of two stubs, on fake time: specs that use it must be serial. */
 export function stubCloud(t, token = {}) {
-  const clock = sinon.useFakeTimers({ now: Date.UTC(2030, 0), toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  const clock = sinon.useFakeTimers({
+    now: Date.UTC(2030, 0),
+    toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'],
+  });
   t.teardown(() => clock.restore());
   const keystone = sinon.stub();
   keystone.callsFake(async () =>

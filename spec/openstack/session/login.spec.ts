@@ -107,7 +107,7 @@ test('endpoints follow aliases, interface preference and overrides', async (t) =
   t.is(session.endpoint('block-storage'), 'https://cinder.test/v3');
   t.is(session.endpoint('compute'), 'http://nova.internal.test');
   t.is(session.endpoint('orchestration'), 'https://heat.test/v1/p1');
-  t.deepEqual(['volumev3', 'load_balancer', 'dns'].map(canonicalServiceType), [
+  t.deepEqual(['volumev3', 'load_balancer', 'baremetal'].map(canonicalServiceType), [
     'block-storage',
     'load-balancer',
     undefined,
@@ -170,6 +170,14 @@ test('a service that refuses every token does not cause a login for each request
   const session = await open();
   for (let n = 0; n < 5; n++) t.is((await settle(ask(session))).status, 401);
   t.is(keystone.callCount, 2);
+});
+
+test('a new token that has worked, and is then revoked, is replaced too', async (t) => {
+  const { service, open, settle } = stubCloud(t);
+  const session = await open();
+  for (const call of [0, 2]) service.onCall(call).resolves(reply(401));
+  for (let n = 0; n < 2; n++) t.is((await settle(ask(session))).status, 200);
+  t.deepEqual(tokensSeen(service), ['token-1', 'token-2', 'token-2', 'token-3']);
 });
 
 test('a password that Keystone has refused is never sent again', async (t) => {

@@ -6,6 +6,7 @@ import { cloudErrorFrom } from '../../../lib/openstack/session/index.js';
 import { ask, connectionError, never, NOVA, reply, stubCloud } from './fixtures.js';
 
 const test = ava.serial;
+const NEUTRON = 'https://neutron.test/ports';
 
 test('Content-Type is sent only with a body', async (t) => {
   const { service, open, settle } = stubCloud(t);
@@ -51,8 +52,8 @@ test('only a redirect within the origin is followed, with its method and body, a
 
 test('a request is retried three times at most, and a POST only when it cannot have been acted on', async (t) => {
   const { service, open, settle } = stubCloud(t);
-  const session = await open();
   const attempts = async (method, outcome) => {
+    const session = await open();
     service.reset();
     service.callsFake(async () =>
       typeof outcome === 'number' ? reply(outcome) : Promise.reject(connectionError(outcome)),
@@ -85,7 +86,6 @@ test('a request is retried three times at most, and a POST only when it cannot h
 
 test('a short Retry-After is waited for, and a long one is left to the caller', async (t) => {
   const { clock, service, open, settle } = stubCloud(t);
-  const session = await open();
   for (const [status, headers, final, wait] of [
     [429, { 'retry-after': '3' }, 200, 3000],
     [413, { 'retry-after': '10' }, 200, 10_000],
@@ -93,6 +93,7 @@ test('a short Retry-After is waited for, and a long one is left to the caller', 
     [503, { 'retry-after': 'soon' }, 200, 0],
     [429, { 'retry-after': '11' }, 429, 0],
   ]) {
+    const session = await open();
     service.onCall(service.callCount).resolves(reply(status, headers));
     const start = clock.now;
     t.is((await settle(ask(session))).status, final);
@@ -139,18 +140,41 @@ test('each service has its own bound, and a read does not wait behind queued wri
 
 test('a request that waits to retry holds no slot', async (t) => {
   const { clock, service, open, settle } = stubCloud(t);
-  service.onFirstCall().resolves(reply(429, { 'retry-after': '5' }));
+  service.onFirstCall().resolves(reply(500));
   const [session, start] = [await open({ concurrency: 1 }), clock.now];
-  const throttled = ask(session);
+  const failing = ask(session);
   await settle(ask(session));
   t.is(clock.now, start);
-  t.is((await settle(throttled)).status, 200);
+  t.is((await settle(failing)).status, 200);
+});
+
+test('a refusal slows other requests, to any service, and speed returns with success', async (t) => {
+  const { clock, service, open, settle } = stubCloud(t);
+  service.onFirstCall().resolves(reply(429));
+  const session = await open();
+  const timeOf = async (count) => {
+    const start = clock.now;
+    await settle(Promise.all(Array.from({ length: count }, () => session.send('network', new Request(NEUTRON)))));
+    return clock.now - start;
+  };
+  await settle(ask(session));
+  t.true((await timeOf(10)) > 1000);
+  await timeOf(100);
+  t.is(await timeOf(10), 0);
+});
+
+test('rate_limit spaces the requests to each service on its own', async (t) => {
+  const { clock, open, settle } = stubCloud(t);
+  const [session, start] = [await open({ rateLimit: 10, overrides: { compute: { rateLimit: 2 } } }), clock.now];
+  const five = (send) => Promise.all(Array.from({ length: 5 }, send)).then(() => clock.now - start);
+  const times = [five(() => ask(session)), five(() => session.send('network', new Request(NEUTRON)))];
+  t.deepEqual(await settle(Promise.all(times)), [2000, 400]);
 });
 
 for (const whose of ['request', 'session']) {
   test(`the ${whose}'s signal ends requests that are waiting, in flight or queued, and leaves no timer`, async (t) => {
     const { clock, service, open } = stubCloud(t);
-    service.callsFake(never).onFirstCall().resolves(reply(503));
+    service.callsFake(never).onFirstCall().resolves(reply(500));
     const controller = new AbortController();
     const signalOf = (owner) => (owner === whose ? { signal: controller.signal } : {});
     const session = await open({ concurrency: 1 }, signalOf('session'));

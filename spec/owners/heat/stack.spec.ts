@@ -155,7 +155,10 @@ test.serial('keeping a member, undecided data and a changing stack are refused b
   const refusalsOf = async (options) => (await destroy(name, options)).refusals.join('\n');
 
   for (const kept of [server, ids.pod_group, id]) {
-    t.regex(await refusalsOf({ keep: [kept], storage: 'destroy' }), /cannot go|Heat would delete .* is to stay/);
+    t.regex(
+      await refusalsOf({ keep: [kept], storage: 'destroy' }),
+      /cannot be deleted|Heat would delete .* is to stay/,
+    );
   }
   for (const storage of [undefined, 'release']) {
     t.regex(await refusalsOf({ storage }), /^[^\n]*is data; give --destroy-storage, or [^\n]*Retain\.$/);
@@ -231,7 +234,7 @@ test.serial('what outlives its stack is neither deleted nor called done', async 
   });
   const report = await destroy('one');
   t.is(report.outcome, 'stuck');
-  t.like(entryFor(report, group), { result: 'left', reason: 'it is still listed, though its stack has gone' });
+  t.like(entryFor(report, group), { result: 'left', reason: 'it is still listed, though its stack no longer exists' });
   t.truthy(await tenant.get('security-group', group));
 });
 
@@ -256,3 +259,43 @@ test.serial("a stack that the list lacks is found where Heat's redirect names a 
   t.deepEqual([(await destroy(name)).outcome, await allIn(tenant)], ['done', before]);
   t.true(redirects > 0);
 });
+
+test.serial("Heat is not asked to delete another project's volume, unless the stack retains it", async (t) => {
+  const { neighbour, asAdmin, destroy, writes } = await stackWorld(t);
+  const [{ tenant, env }, other] = [await asAdmin(), (await neighbour()).tenant];
+  const volume = await other.volume();
+  const stackWith = (name: string, more = {}) =>
+    createStack(tenant, name, { template: { resources: { disk: adopted('Cinder::Volume', volume, more) } } });
+  await stackWith('deletes');
+  t.regex((await destroy('deletes', { env, storage: 'destroy' })).refusals.join(), /not in this project: disk /);
+  t.deepEqual(writes(), []);
+  await stackWith('retains', { deletion_policy: 'Retain' });
+  t.like(await destroy('retains', { env }), { outcome: 'done' });
+  t.truthy(await other.get('volume', volume));
+});
+
+for (const hasGone of [true, false]) {
+  test.serial(
+    `a stack that leaves the list during planning is ${hasGone ? 'done if' : 'refused unless'} it has gone`,
+    async (t) => {
+      const { tenant, destroy, sandbox, clock } = await stackWorld(t);
+      const resources = { group: adopted('Neutron::SecurityGroup', await tenant.group()) };
+      const stack = await createStack(tenant, 'one', { template: { resources } });
+      let listings = 0;
+      sandbox.intercept(async ({ path }, proceed) => {
+        if (path !== '/stacks') return undefined;
+        if (listings++ === 0) {
+          const { stacks } = await (await proceed()).json();
+          return Response.json({ stacks: stacks.map((one) => ({ ...one, stack_status: 'DELETE_IN_PROGRESS' })) });
+        }
+        if (hasGone && listings === 2) {
+          await heat(tenant, 'DELETE', stack.path);
+          clock.tick(2000);
+        }
+        return hasGone ? undefined : Response.json({ stacks: [] });
+      });
+      const { outcome, refusals } = await destroy('one');
+      t.deepEqual([outcome, refusals.length], hasGone ? ['done', 0] : ['failed', 1]);
+    },
+  );
+}

@@ -40,7 +40,7 @@ for (const [what, arrange] of Object.entries(obstacles)) {
 
 test('kill-controller stops at a live controller that turns us away, unless forced', async (t) => {
   const { killController, writes } = await namedWorld(t, { store: { password: 'wrong' } });
-  t.regex((await killController()).reason, /does not let us in.*--force/);
+  t.regex((await killController()).reason, /refuses the login.*--force/);
   t.deepEqual(writes(), []);
   t.is((await killController({ force: true })).outcome, 'done');
 });
@@ -127,7 +127,7 @@ test('a listing that keeps failing in an emptied project uses up the patience, a
   sandbox.intercept(async ({ path, query }) => {
     const isFar = path === '/v2.0/trunks' && query.get('project_id') === far.projectId;
     if (!isFar || (await far.get('security-group', farScene.baseGroup))) return undefined;
-    return new Response('', { status: 503, headers: { 'retry-after': '11' } });
+    return new Response('', { status: 500 });
   });
   const report = await killController({}, { patienceMs: 2000, deadlineMs: 30_000 });
   t.like(report, { outcome: 'stuck', reason: 'no progress for 2s', unchecked: [{ service: 'network' }] });

@@ -58,7 +58,7 @@ for (const [why, arrange] of Object.entries(blindings)) {
   test(`Juju is not asked to empty a project that we do not see because ${why}`, async (t) => {
     const world = await withFarModel(t);
     arrange(world);
-    t.regex((await world.destroyController({ force: true })).refusals.join(), /what we cannot see/);
+    t.regex((await world.destroyController({ force: true })).refusals.join(), /what unmoor cannot see/);
     t.is((await world.killController()).outcome, 'stuck');
     t.deepEqual([world.destroyCalls(), world.knowsController()], [[], true]);
   });
@@ -142,7 +142,7 @@ test('sweep: "not found" from a controller that the model does not name takes no
 test('sweep says which controller was silent', async (t) => {
   const { sweep, juju } = await namedWorld(t);
   await juju.stop();
-  t.regex((await sweep()).notes.join(), /Controller osa told us nothing/);
+  t.regex((await sweep()).notes.join(), /Controller osa did not answer/);
 });
 
 test('sweep takes a stamped volume only with --destroy-storage', async (t) => {

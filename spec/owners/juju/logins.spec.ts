@@ -127,7 +127,7 @@ test('a survey sends JUJU_PASSWORD to no controller but the chosen one', async (
 test('a macaroon that is refused with no code does not make the controller dead', async (t) => {
   const { juju, killController, writes } = await withNoPassword(t);
   juju.fail('Login', '');
-  t.regex((await killController()).reason, /does not let us in.*give --force/);
+  t.regex((await killController()).reason, /refuses the login.*give --force/);
   t.deepEqual(writes(), []);
 });
 

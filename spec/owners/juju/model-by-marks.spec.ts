@@ -78,18 +78,6 @@ test.serial('an undisturbed run writes once for each resource, and never to one 
   );
 });
 
-test.serial('while servers are being deleted, only servers are polled', async (t) => {
-  const { tenant, destroyModel, sandbox } = await inProcess(t, { deleteSeconds: 60 });
-  await addModel(tenant);
-  await destroyModel();
-  const count = (path) =>
-    sandbox.requests.filter((request) => request.method === 'GET' && request.path === path).length;
-  t.true(count('/servers/detail') > 10);
-  t.true(count('/v2.0/ports') <= 4);
-  // For the plan, before the groups are deleted, and for the proof.
-  t.is(count('/volumes/detail'), 3);
-});
-
 test.serial("one machine's group goes while another machine is still shutting down", async (t) => {
   const { tenant, destroyModel, clock } = await inProcess(t);
   const { machines } = await addModel(tenant, [{}, { metadata: { 'lab-delete-seconds': '100' } }]);

@@ -275,11 +275,9 @@ test.serial('the stack update does not lower a count that another group shares',
     disks: groupOf([adopted('Cinder::Volume', await tenant.volume())]),
   };
   await createStack(tenant, 'one', { template: { resources } });
-  t.like(
-    entryFor(await remove([server]), server)
-      .freeWith[0].split(' ')
-      .slice(-3),
-    ['-t', 'TEMPLATE'],
+  t.regex(
+    entryFor(await remove([server]), server).freeWith[0],
+    /^openstack stack update --existing --wait -t TEMPLATE /,
   );
 });
 

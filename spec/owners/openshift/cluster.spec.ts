@@ -1,4 +1,5 @@
 import test from 'ava';
+import { listExtra } from '../../support/project-scene.js';
 import {
   AWKWARD_NAMES,
   CLUSTER,
@@ -28,8 +29,8 @@ test.serial('a first listing that takes longer than the patience does not use it
   t.is((await destroy({ patienceMs: 2000 })).outcome, 'done');
 });
 
-test.serial('a share is reported as left, with the command that deletes it', async (t) => {
-  const { tenant, destroy, writes } = await clusterInProcess(t, { pageSize: 1 });
+test.serial("the cluster's share is deleted with --destroy-storage, and no other", async (t) => {
+  const { tenant, destroy } = await clusterInProcess(t, { pageSize: 1 });
   const add = async (id) =>
     (
       await tenant.must('sharev2', 'POST', '/shares', {
@@ -37,15 +38,11 @@ test.serial('a share is reported as left, with the command that deletes it', asy
       })
     ).share.id;
   const [theirs, ours] = [await add(LOOK_ALIKE), await add(CLUSTER)];
-  const report = await destroy({ storage: 'destroy' });
-  t.is(report.outcome, 'stuck');
-  t.like(entryFor(report, ours), { result: 'left', freeWith: [`openstack share delete ${ours}`] });
-  t.falsy(entryFor(report, theirs));
+  const ids = async () => (await listExtra(tenant, 'share')).map(({ id }) => id);
   t.is((await destroy({ storage: 'release' })).outcome, 'done');
-  t.deepEqual(
-    writes().filter(({ method }) => method !== 'HEAD'),
-    [],
-  );
+  t.deepEqual(await ids(), [theirs, ours]);
+  t.is((await destroy({ storage: 'destroy' })).outcome, 'done');
+  t.deepEqual(await ids(), [theirs]);
 });
 
 test.serial('services and extensions that the cloud lacks are skipped', async (t) => {

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { CLUSTER } from '../../support/cluster-scene.js';
-import { entryFor, outcomeFor } from '../../support/scene.js';
+import { advised, entryFor, outcomeFor } from '../../support/scene.js';
 import { clusterInProcess } from './support.js';
 
 test.serial('an unmarked server is not forgotten when its failing deletion frees the marked port', async (t) => {
@@ -24,7 +24,7 @@ test.serial('an image that is shared with another project is left', async (t) =>
   const [lent] = [await cluster.image(), await cluster.image()];
   await tenant.must('image', 'POST', `/v2/images/${lent}/members`, { member: 'friend' });
   const report = await destroy();
-  t.like(entryFor(report, lent), { result: 'left', freeWith: [`openstack image remove project ${lent} friend`] });
+  t.like(entryFor(report, lent), { result: 'left', freeWith: [advised(`image remove project ${lent} friend`)] });
   t.like((await tenant.must('image', 'GET', `/v2/images?owner=${tenant.projectId}`)).images, {
     0: { id: lent },
     length: 1,

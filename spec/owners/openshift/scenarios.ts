@@ -128,7 +128,7 @@ export const scenarios = {
       ['release done', 'release done'],
     );
     for (const id of [shared.id, sharedAddress])
-      t.is(entryFor(report, id).reason, `cluster ${LOOK_ALIKE} shares the balancer`);
+      t.is(entryFor(report, id).reason, `cluster ${LOOK_ALIKE} shares the load balancer`);
   },
 
   async 'with no floating IPs, ports that appear until the last server has gone go too'(
@@ -155,7 +155,9 @@ export const scenarios = {
     const late = [];
     const making = meanwhile(async () => {
       const now = await tenant.get('server', server);
-      if (now?.['OS-EXT-STS:task_state'] === 'deleting') late.push(await cluster.podPort(network, group));
+      // The teardown may delete a port while Neutron is still making it, which then fails.
+      if (now?.['OS-EXT-STS:task_state'] === 'deleting')
+        await cluster.podPort(network, group).then((id) => late.push(id), t.log);
       return !!now;
     });
     const [report] = await Promise.all([destroy(), making]);

@@ -1,8 +1,9 @@
-import { activePath } from '../../../../lib/runs/replay.js';
+import { activePath, isHostedModel } from '../../../../lib/runs/replay.js';
+import { idleness, isCutShort, standing, workingPath } from '../../../../lib/runs/standings.js';
 import type { Box, Layout, Level } from '../layout.js';
 import { choices, sets } from './choices.js';
 import { h, type Content, type Tag } from './draw.js';
-import { backoffLeftMs, boxAt, isCutShort, layoutOf, standing, timeSpent, workingPath, type Scene } from './run.js';
+import { backoffLeftMs, boxAt, layoutOf, timeSpent, type Scene } from './run.js';
 import { spanOf } from './words.js';
 
 interface Drawing {
@@ -18,13 +19,16 @@ function stateView({ scene, layout, open, spent }: Drawing, key: string, box: Bo
   const { name, description, final, x, y, width, height } = box;
   const { run, actor } = scene;
   const word = standing(run, actor);
-  const active = !isCutShort(run, actor) && passesThrough(activePath(actor), key);
+  // The controller's own rounds may have finished a model after its chart stopped.
+  const path = word === 'done' && actor && isHostedModel(actor) ? ['done'] : activePath(actor);
+  const active = !isCutShort(run, actor) && passesThrough(path, key);
   const last = !active && word !== 'done' && passesThrough(workingPath(actor), key);
   const compound = key in layout.levels;
   const opened = passesThrough(open, key);
   const retry = active && !compound ? backoffLeftMs(scene) : undefined;
   const ms = final ? undefined : spent.get(key);
-  const detail = retry === undefined ? ms !== undefined && spanOf(ms) : `retry in ${spanOf(retry)}`;
+  const verb = retry !== undefined && idleness(run, actor!, scene.now).isHealthy ? 'check' : 'retry';
+  const detail = retry === undefined ? ms !== undefined && spanOf(ms) : `${verb} in ${spanOf(retry)}`;
   const wait = active && !compound && word !== 'done' && actor!.stays.at(-1)!.isWait;
   const looks = Object.entries({ active, last, final, wait, opened: compound && opened, seen: spent.has(key) });
   const share = Math.min(1, (retry ?? 0) / (actor?.context?.delayMs || 1));

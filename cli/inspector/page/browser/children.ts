@@ -1,9 +1,9 @@
-import { groupBy } from '../../../../lib/maps.js';
-import { isHostedModel, stateOf, type Actor } from '../../../../lib/runs/replay.js';
+import { isHostedModel, type Actor } from '../../../../lib/runs/replay.js';
+import { partsOf, standing, stateLabel } from '../../../../lib/runs/standings.js';
 import { capped, toggle } from './choices.js';
 import { card, h, type Content } from './draw.js';
 import { progressBar } from './resources.js';
-import { isCutShort, standing, type Scene } from './run.js';
+import type { Scene } from './run.js';
 
 const TILES_SHOWN = 12;
 
@@ -12,13 +12,13 @@ export function childrenView({ run, actor: chosen }: Scene): Content {
   const all = [...run.actors.values()];
   if (all.length < 2) return false;
   const { resources } = run.report;
-  const parts = groupBy(resources, ({ part }) => part);
+  const parts = partsOf(run.report);
   const rank = (actor: Actor): number => (actor.context?.part ? 1 + +(standing(run, actor) === 'done') : 0);
   const ranked = all.toSorted((one, other) => rank(one) - rank(other));
   const [actors, more] = capped(ranked, 'tiles', TILES_SHOWN);
   const tiles = actors.map((one) => {
     const { actor: id, name, label, parent, context } = one;
-    const state = `${isCutShort(run, one) ? 'was in ' : ''}${stateOf(one)}`;
+    const state = !parent && !['running', 'ended'].includes(run.status) ? standing(run) : stateLabel(run, one);
     const whole = `The whole ${name === 'controller' ? name : 'run'}`;
     return toggle(
       'button.tile',

@@ -9,15 +9,14 @@ export const choices = {
   kind: '',
   result: '',
   search: '',
-  /** How many of each long list to show, once the viewer has asked for more. */
-  rows: '',
-  holds: '',
-  tiles: '',
   /** Commands as a JSON array: those last copied, and those that the browser would not copy. */
   copied: '',
   uncopied: '',
 };
 export type Choice = keyof typeof choices;
+
+/** By the name of a long list, how much of it to show, once the viewer has asked for more. */
+export const lengths = new Map<string, number>();
 
 export const sets = (choice: Choice, to: string) => ({ 'data-set': choice, 'data-to': to });
 
@@ -25,14 +24,14 @@ export const toggle = (selector: string, choice: Choice, to: string, pressed: bo
   h(selector, { type: 'button', 'aria-pressed': `${pressed}`, ...sets(choice, to) }, content);
 
 /** The start of a long list, and the button that shows more of it. */
-export function capped<T>(all: T[], choice: Choice, step: number): [T[], Content] {
-  const count = Number(choices[choice]) || step;
+export function capped<T>(all: readonly T[], list: string, step: number): [T[], Content] {
+  const count = lengths.get(list) ?? step;
   const hidden = all.length - count;
-  const label = hidden > count ? `Show ${count} more of ${hidden}` : `Show ${hidden} more`;
-  return [
-    all.slice(0, count),
-    hidden > 0 && h('button.more', { type: 'button', ...sets(choice, `${count * 2}`) }, label),
-  ];
+  // Each press doubles what is shown, so that the end of any list is a few presses away.
+  const added = Math.max(count, 10);
+  const label = hidden > added ? `Show ${added} more of ${hidden}` : `Show ${hidden} more`;
+  const more = { type: 'button', 'data-list': list, 'data-to': count + added };
+  return [all.slice(0, count), hidden > 0 && h('button.more', more, label)];
 }
 
 function copyButton(commands: string[], label = 'Copy'): Tag {
@@ -41,17 +40,24 @@ function copyButton(commands: string[], label = 'Copy'): Tag {
   return h('button.copy', { type: 'button', 'data-copy': text, 'aria-live': 'polite' }, says);
 }
 
-export function commandList(lines: string[], most: number): Content {
+export function commandList(lines: string[], list: string, most: number): Content {
   const split = lines.map(splitRemark);
-  const commands = split.map(({ command }) => command);
-  const hidden = commands.length - most;
+  const [shown, more] = capped(split, list, most);
   return [
-    split
-      .slice(0, most)
-      .map(({ command, remark }) => [
-        h('div.command', {}, h('code', {}, command), copyButton([command])),
-        !!remark && h('p.rest', {}, `(${remark})`),
-      ]),
-    hidden > 0 && h('p.rest', {}, `and ${hidden} more `, copyButton(commands, `Copy all ${commands.length}`)),
+    shown.map(({ command, remark }) => [
+      h('div.command', {}, h('code', {}, command), copyButton([command])),
+      !!remark && h('p.rest', {}, `(${remark})`),
+    ]),
+    lines.length > 1 &&
+      h(
+        'p.rest',
+        {},
+        more,
+        ' ',
+        copyButton(
+          split.map(({ command }) => command),
+          `Copy all ${lines.length}`,
+        ),
+      ),
   ];
 }

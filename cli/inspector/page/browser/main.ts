@@ -1,9 +1,10 @@
 import type { FeedEvent } from '../../../../lib/runs/events.js';
 import { follow, type Run } from '../../../../lib/runs/replay.js';
+import { standing } from '../../../../lib/runs/standings.js';
 import { printable } from '../../../../lib/text.js';
-import { choices, type Choice } from './choices.js';
+import { choices, lengths, type Choice } from './choices.js';
 import { draw } from './draw.js';
-import { sceneOf, standing, type PageSource } from './run.js';
+import { sceneOf, type PageSource } from './run.js';
 import { pageView } from './view.js';
 import { browser, type PageElement } from './window.js';
 
@@ -16,10 +17,12 @@ let current: Run | undefined;
 let stale = false;
 
 function render(): void {
-  // Without a connection nobody knows that time is still being spent.
-  const scene = current && sceneOf(current, choices.actor, bridge?.connected ? Date.now() : 0);
+  // A killed process has no last word. The stream reconnects by itself if it was only the way there that broke.
+  const isCutOff = current?.status === 'running' && bridge && !bridge.connected;
+  const run: Run | undefined = isCutOff ? { ...current!, status: 'cut-off' } : current;
+  const scene = run && sceneOf(run, choices.actor, Date.now());
   draw(root, pageView(scene, bridge));
-  browser.document.title = current ? `${standing(current)} · unmoor` : 'unmoor';
+  browser.document.title = run ? `${standing(run)} · unmoor` : 'unmoor';
   stale = false;
 }
 
@@ -41,11 +44,19 @@ async function copy(commands: string): Promise<void> {
 function press(target: PageElement): void {
   const commands = target.closest('[data-copy]')?.getAttribute('data-copy');
   if (commands) return void copy(commands);
+  const more = target.closest('[data-list]');
+  if (more) {
+    lengths.set(more.getAttribute('data-list')!, Number(more.getAttribute('data-to')));
+    return render();
+  }
   const control = target.closest('[data-set]');
   if (!control) return;
   const choice = control.getAttribute('data-set') as Choice;
   // Another chart may have no such state or kind.
-  choose({ ...(choice === 'actor' && { opened: '', kind: '' }), [choice]: control.getAttribute('data-to') });
+  choose({
+    ...(choice === 'actor' && { opened: '', kind: '', result: '' }),
+    [choice]: control.getAttribute('data-to'),
+  });
 }
 
 function listen(link: { connected: boolean }): void {
@@ -61,7 +72,7 @@ function listen(link: { connected: boolean }): void {
 }
 
 root.addEventListener('click', ({ target }) => press(target));
-root.addEventListener('input', ({ target }) => choose({ search: target.value ?? '', rows: '' }));
+root.addEventListener('input', ({ target }) => choose({ search: target.value ?? '' }));
 // SVG has no buttons of its own.
 root.addEventListener('keydown', (event) => {
   if (event.target.getAttribute('role') !== 'button' || (event.key !== 'Enter' && event.key !== ' ')) return;

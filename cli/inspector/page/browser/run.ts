@@ -1,6 +1,8 @@
 import type { ReportedResource } from '../../../../lib/engine/report.js';
+import type { Cause } from '../../../../lib/runs/causes.js';
 import type { FeedEvent } from '../../../../lib/runs/events.js';
-import { activePath, endingOf, retryAt, type Actor, type Run } from '../../../../lib/runs/replay.js';
+import { retryAt, type Actor, type Run } from '../../../../lib/runs/replay.js';
+import { partsOf, rootOf } from '../../../../lib/runs/standings.js';
 import type { Box, Layout } from '../layout.js';
 
 export type PageSource = { live: true } | { events: FeedEvent[] };
@@ -10,36 +12,24 @@ export interface Scene {
   run: Run;
   /** The chosen chart, and the resources that it answers for. */
   actor: Actor | undefined;
+  part: string | undefined;
   resources: ReportedResource[];
   now: number;
 }
 
 export function sceneOf(run: Run, chosen: string, clock: number): Scene {
-  const actor = run.actors.get(chosen) ?? [...run.actors.values()][0];
-  const [{ resources }, part] = [run.report, actor?.context?.part];
+  const actor = run.actors.get(chosen) ?? rootOf(run);
+  // A plan has no charts, so its parts are chosen by their own ids.
+  const part = actor ? actor.context?.part : partsOf(run.report).has(chosen) && chosen;
+  const { resources } = run.report;
   return {
     run,
     actor,
+    part: part || undefined,
     resources: part ? resources.filter((resource) => resource.part === part) : resources,
     now: run.status === 'running' ? Math.max(clock, run.heardAt) : run.heardAt,
   };
 }
-
-/** A model, Juju, a stack or a node has done its share. */
-const hasSucceeded = (actor: Actor): boolean =>
-  ['done', 'released', 'deleted', 'gone'].includes(activePath(actor).at(-1)!);
-
-/** One word for how a chart stands, or the whole run if none is given. */
-export function standing({ status, report }: Run, actor?: Actor): string {
-  if (actor?.parent && hasSucceeded(actor)) return 'done';
-  if (actor?.parent && endingOf(actor)) return endingOf(actor)!;
-  if (status !== 'ended') return status === 'recorded' ? 'unfinished' : status;
-  return actor?.parent && report.outcome !== 'done' ? 'stopped' : report.outcome;
-}
-
-/** A child that was still going when the run came to its end. */
-export const isCutShort = (run: Run, actor: Actor | undefined): boolean =>
-  !!actor?.parent && run.status !== 'running' && !endingOf(actor) && !hasSucceeded(actor);
 
 /** Only the first chart of each name comes with one. */
 export const layoutOf = ({ actors }: Run, actor: Actor | undefined) =>
@@ -47,14 +37,6 @@ export const layoutOf = ({ actors }: Run, actor: Actor | undefined) =>
 
 export const boxAt = (layout: Layout | undefined, path: string[]): Box | undefined =>
   layout?.levels[path.slice(0, -1).join('.')]?.boxes.find(({ name }) => name === path.at(-1));
-
-/** Where a chart is, or where it waited before its end: the one last round after a wait explains nothing. */
-export function workingPath(actor: Actor | undefined): string[] {
-  if (actor?.endedAt === undefined) return activePath(actor);
-  const [before, last] = [actor.stays.at(-3), actor.stays.at(-2)?.path ?? []];
-  const isSameRound = before?.isWait && before.path.slice(0, -1).join() === last.slice(0, -1).join();
-  return isSameRound ? before.path : last;
-}
 
 /** What is left of a backoff that is running now. */
 export function backoffLeftMs({ run, actor, now }: Scene): number | undefined {
@@ -74,3 +56,12 @@ export function timeSpent({ actor, now }: Scene): Map<string, number> {
   });
   return spent;
 }
+
+/** The causes that leave something of the chosen part. */
+export const inScene = <One extends Cause>({ part }: Scene, causes: One[]): One[] =>
+  causes.filter(
+    ({ type, resources, dependants }) =>
+      !part ||
+      (type === 'owner' && resources.length === 0) ||
+      [...resources, ...dependants].some((one) => one.part === part),
+  );

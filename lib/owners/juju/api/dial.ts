@@ -75,7 +75,7 @@ function whyNot(routes: Route[], timeoutMs: number): JujuError {
     const why = failure ? messageOf(failure) || codeOf(failure) : `no answer in ${timeoutMs / 1000} s`;
     return `${endpoint}${proxy ? ' through the proxy' : ''}: ${why}`;
   });
-  const message = `Cannot reach the controller (${reasons.join('; ')})`;
+  const message = `No connection to the controller (${reasons.join('; ')})`;
   const isOpen = routes.some(({ proxy, isAsked, failure }) => proxy && (!isAsked || failure instanceof JujuError));
   return isOpen
     ? new JujuError(`${message}. Correct https_proxy, or add the controller to no_proxy`, '', 'no-route')

@@ -3,9 +3,12 @@ import { stampsOn } from '../../../kinds/stamps.js';
 import { isControllerServer, JUJU_OWNER, jujuStamp, marksOf, stampedControllers } from './marks.js';
 import { judgeModel, linksToController, modelsIn, stampFinding } from './models.js';
 import type { Finding, Judgement, Owner } from '../../../plan/owner.js';
+import { shellCommand } from '../../../text.js';
 
 /** What is known beyond the marks. */
 export interface ControllerFacts {
+  /** For the command that a refusal suggests. */
+  adviceFlags?: string[];
   /** The models that the controller says it hosts. */
   hosted?: ReadonlySet<string>;
   /** The models that the client files list under it, which may be out of date. */
@@ -58,12 +61,13 @@ export function jujuController(controllerUuid: string, facts: ControllerFacts = 
     }
     for (const resource of resources) {
       if (!namesController(resource) || marksOf(resource)!.models.length > 0) continue;
-      const reason = `it names controller ${controllerUuid} but no model, and a claim needs both`;
+      const reason = `it names controller ${controllerUuid} but no model, and unmoor deletes only what names both`;
       findings.push({ resource, part: controllerUuid, verdict: 'doubtful', reason });
     }
 
     const isModel = findings.length === 0 && !!models.get(controllerUuid)?.marked.length;
-    const refusal = `${controllerUuid} is a model, not a controller. To remove it, run: unmoor destroy-model ${controllerUuid}`;
+    const command = shellCommand(['unmoor', 'destroy-model', controllerUuid, ...(facts.adviceFlags ?? [])]);
+    const refusal = `${controllerUuid} is a model, not a controller. To remove it, run: ${command}`;
     return { findings, untied, refusals: isModel ? [refusal] : [] };
   }
 

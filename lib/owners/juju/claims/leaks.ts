@@ -14,11 +14,15 @@ function ofDeadModel({ model, reason, word }: Assessment, destroyStorage: boolea
     if (verdict === 'theirs' || verdict === 'doubtful') return spared(finding.reason);
     if (resource.kind === 'port' && resource.deviceId) return spared(`it is bound to ${resource.deviceId}`);
     if (marksOf(resource)?.source === 'description')
-      return spared("a Service's may still be in use; destroy-model removes it");
+      return spared('a Kubernetes Service made it, and may still use it. destroy-model removes it');
     const isData = resource.kind === 'volume' || resource.kind === 'snapshot';
-    if (isData && word?.is !== 'gone') return spared("data goes only on its controller's own word");
+    if (isData && word?.is !== 'gone')
+      return spared(
+        'it is data, and no controller confirmed that the model is gone. To delete it, use destroy-model with --destroy-storage',
+      );
     // The engine takes a stamped volume without a choice, as the rest of its server's removal.
-    if (isData && verdict === 'stamped' && !destroyStorage) return spared('data goes only with --destroy-storage');
+    if (isData && verdict === 'stamped' && !destroyStorage)
+      return spared('it is data, which is deleted only with --destroy-storage');
     const stamp = model.controllers.size === 1 && !marksOf(resource)?.controllers.length;
     return { ...finding, stamp, tiedBy, optional: isData, reason: `model ${model.uuid} is dead: ${reason}` };
   });
@@ -33,12 +37,23 @@ function ofLiveModel({ model, word }: Assessment, usedGroups: ReadonlySet<string
     const { resource, verdict } = finding;
     const machine = verdict === 'marked' && resource.kind === 'security-group' ? machineOf(resource) : undefined;
     if (machine === undefined || running.has(machine) || listed.has(machine) || usedGroups.has(resource.id)) return [];
-    return [{ ...finding, reason: `model ${model.uuid} has no machine ${machine}, and no port uses its group` }];
+    return [
+      { ...finding, reason: `model ${model.uuid} has no machine ${machine}, and no port uses its security group` },
+    ];
   });
 }
 
-/** What Juju has leaked in a project. Never a server. */
-export function jujuLeaks(projectId: string, known: KnownControllers, destroyStorage = false): Owner {
+/**
+ * What Juju has leaked in a project, or in every project. Never a server.
+ *
+ * @param keptIds The projects that have the Keystone tag `unmoor-keep`.
+ */
+export function jujuLeaks(
+  projectId: string,
+  known: KnownControllers,
+  destroyStorage = false,
+  keptIds: ReadonlySet<string> = new Set(),
+): Owner {
   // Once its groups have gone, nothing of a model may name its controller, and the rest would count as anyone's.
   const controllers = new Map<string, string>();
   return {
@@ -57,7 +72,9 @@ export function jujuLeaks(projectId: string, known: KnownControllers, destroySto
         if (one.life === 'orphaned') return ofDeadModel(one, destroyStorage);
         return one.life === 'alive' ? ofLiveModel(one, usedGroups) : [];
       });
-      return { findings, refusals: [] };
+      const unlessKept = (one: Finding): Finding =>
+        keptIds.has(one.resource.projectId) ? { ...one, spared: 'its project has the Keystone tag unmoor-keep' } : one;
+      return { findings: findings.map(unlessKept), refusals: [] };
     },
   };
 }

@@ -54,7 +54,7 @@ export function controllerLife(
   if (own.length > 0) return { life: 'unknown', reason: `its server is ${own[0]!.status}` };
   if (word) return { life: 'unknown', reason: `it is in Juju's client files, but ${word.silence}` };
   if (serversByController(resources).has(uuid))
-    return { life: 'unknown', reason: 'it is not here, but its models have servers' };
+    return { life: 'unknown', reason: 'the controller has no server in this project, but its models do' };
   return { life: 'orphaned', reason: "Juju's client files do not know it, and no server here carries its mark" };
 }
 
@@ -111,7 +111,7 @@ export function assessModels(
       if (known.has(uuid))
         return { life: 'unknown', reason: `${nameOf(uuid)} has not said: ${why ?? 'it was not asked'}`, word };
       if (withServers.has(uuid))
-        return { life: 'unknown', reason: `${nameOf(uuid)} has servers here, and we cannot ask it`, word };
+        return { life: 'unknown', reason: `${nameOf(uuid)} has servers here, and unmoor cannot ask it`, word };
     }
     const reason =
       "it has no server, Juju's client files do not know its controller, and no server here carries that controller's mark";

@@ -3,8 +3,11 @@ import { isRunning } from '../../../kinds/compute/server.js';
 import { isControllerServer, JUJU_OWNER, jujuStamp, marksOf } from './marks.js';
 import { judgeModel, migration, modelsIn, type ModelTraces } from './models.js';
 import type { Finding, Judgement, Owner } from '../../../plan/owner.js';
+import { shellCommand } from '../../../text.js';
 
 export interface ModelTarget {
+  /** For the commands that a refusal suggests. */
+  adviceFlags?: string[];
   modelUuid: string;
   /** Given by the user: it takes a side in a model with mixed marks. */
   controllerUuid?: string;
@@ -33,7 +36,7 @@ export function modelRefusal(
   );
   return (
     running &&
-    `The model's controller is running on ${describe(running)}, and this would go behind its back. Give the model's name instead, or --force.`
+    `The model's controller is running on ${describe(running)}, and would not know of the deletion. Give the model's name instead, or --force.`
   );
 }
 
@@ -43,22 +46,23 @@ export function modelRefusal(
  * @param pinnedController The controller that it is known to belong to. Unlike `controllerUuid`, this takes no side.
  */
 export function jujuModel(target: ModelTarget, pinnedController?: string): Owner {
-  const { modelUuid, controllerUuid } = target;
+  const { modelUuid, controllerUuid, adviceFlags = [] } = target;
+  // Unlike this command, that one destroys storage unless it is told otherwise.
+  const all = adviceFlags.includes('--release-storage') ? ' and all its models' : ', all its models and their storage';
+  const killing = (uuid: string): string =>
+    `To remove the controller${all}, run: ${shellCommand(['unmoor', 'kill-controller', uuid, ...adviceFlags])}`;
 
   function judge(resources: readonly Resource[]): Judgement {
     const model = modelsIn(resources).get(modelUuid);
-    if (!model) return { findings: [], refusals: mistakenForModel(modelUuid, resources) };
+    if (!model) return { findings: [], refusals: mistakenForModel(modelUuid, resources, killing(modelUuid)) };
     const controller = controllerUuid ?? pinnedController ?? onlyController(model);
     const findings = judgeModel(model, controller, controllerUuid !== undefined);
     const refuse = (refusal: string): Judgement => ({ findings, refusals: [refusal] });
 
     const ownServer = model.marked.find(isControllerServer);
     if (ownServer) {
-      const uuid = marksOf(ownServer)!.controllers[0] ?? '<controller-uuid>';
-      return refuse(
-        `Model ${modelUuid} is a controller's own model: it has ${describe(ownServer)}. ` +
-          `To remove the controller and all its models, run: unmoor kill-controller ${uuid}`,
-      );
+      const uuid = marksOf(ownServer)!.controllers[0] ?? 'CONTROLLER_UUID';
+      return refuse(`Model ${modelUuid} is a controller's own model: it has ${describe(ownServer)}. ` + killing(uuid));
     }
     const refusal = modelRefusal(target, model, controller, findings, resources);
     return { findings, refusals: refusal ? [refusal] : [] };
@@ -76,9 +80,7 @@ export function jujuModel(target: ModelTarget, pinnedController?: string): Owner
 }
 
 /** "Nothing found" would mislead someone who has pasted the other UUID of a group's name. */
-function mistakenForModel(uuid: string, resources: readonly Resource[]): string[] {
+function mistakenForModel(uuid: string, resources: readonly Resource[], advice: string): string[] {
   const isController = resources.some((resource) => marksOf(resource)?.controllers.includes(uuid));
-  return isController
-    ? [`${uuid} is a controller, not a model. To remove it, run: unmoor kill-controller ${uuid}`]
-    : [];
+  return isController ? [`${uuid} is a controller, not a model. ${advice}`] : [];
 }

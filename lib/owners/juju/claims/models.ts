@@ -46,7 +46,7 @@ export const stampFinding = (resource: Resource, part: string): Finding => ({
   resource,
   part,
   verdict: 'stamped',
-  reason: `stamped unmoor-claim=${stampsOn(resource).find((stamp) => stamp.startsWith(part))} before its link was cut`,
+  reason: `stamped unmoor-claim=${stampsOn(resource).find((stamp) => stamp.startsWith(part))} before what tied it to its owner was deleted`,
 });
 
 function inOtherUse(resource: Resource): Pick<Finding, 'verdict' | 'reason'> | undefined {
@@ -54,7 +54,7 @@ function inOtherUse(resource: Resource): Pick<Finding, 'verdict' | 'reason'> | u
     return { verdict: 'doubtful', reason: 'it is in use by a container' };
   const other =
     resource.kind === 'load-balancer' && clustersUsing(resource).find((name) => name !== serviceClusterOf(resource));
-  return other ? { verdict: 'theirs', reason: `cluster ${other} shares the balancer` } : undefined;
+  return other ? { verdict: 'theirs', reason: `cluster ${other} shares the load balancer` } : undefined;
 }
 
 export const migration = ({ uuid, controllers }: ModelTraces): string =>
@@ -82,14 +82,17 @@ export function judgeModel(model: ModelTraces, controller: string | undefined, t
     if (other) return { verdict: 'theirs', reason: `it names controller ${other}` };
     if (source === 'tags' && beginsLikeGroupOf(resource, part)) {
       const reason =
-        "its name only begins like the model's, and an upgrade of Juju tags every such group, whoever made it";
+        "its name only begins like the model's, and an upgrade of Juju tags every such security group, whoever made it";
       return { verdict: 'doubtful', reason };
     }
     if (controllers.length > 0)
       return { verdict: 'marked', reason: `${says} model ${part} and controller ${controller}` };
     if (migrated) return { verdict: 'theirs', reason: `it names no controller, and ${migration(model)}` };
     if (inherits || !controller) return { verdict: 'marked', reason: `${says} model ${part}` };
-    return { verdict: 'doubtful', reason: `${says} model ${part} but no controller, and a claim needs both` };
+    return {
+      verdict: 'doubtful',
+      reason: `${says} model ${part} but no controller, and unmoor deletes only what names both`,
+    };
   };
   return [
     ...model.marked.map((resource): Finding => ({ resource, part, ...(inOtherUse(resource) ?? verdictOn(resource)) })),

@@ -26,7 +26,9 @@ export const destroyNamedController =
     const refusals = await refusalsOf(discovery, destruction, chosenCloud !== undefined);
     const request = live && destroyRequest(discovery, live, destruction);
     for (const model of others.elsewhere)
-      notes.push(`Model ${model.name} is not on OpenStack: we have only the controller's word for it.`);
+      notes.push(
+        `Model ${model.name} is not on OpenStack: unmoor cannot check it, and relies on what the controller says.`,
+      );
 
     const resume = killWords(planning, controller);
     const hadTrace = controller.models.filter(

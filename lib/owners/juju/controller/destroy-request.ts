@@ -22,7 +22,7 @@ function announce(discovery: Discovery, { hosted }: ReachedController, kill: boo
   notes.push(
     objections[0]
       ? `Controller ${controller.name} will not be asked${binding.length > 0 ? ', since' : ' for as long as'} it would delete ${objections[0]}.`
-      : `Controller ${controller.name} is asked to destroy its hosted models first (${models}). We then remove what it leaves.`,
+      : `Controller ${controller.name} is asked to destroy its hosted models first (${models}). unmoor then removes what it leaves.`,
   );
   return binding;
 }

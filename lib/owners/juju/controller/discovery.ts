@@ -135,7 +135,7 @@ export async function discoverController(
   const asked = [...new Set([...hostedUuids, ...traced])].filter((uuid) => uuid !== controller.uuid);
   const statuses = live && (await orJujuError(statusesOf(live.api, asked, projects)));
   if (!destruction.force && others.unreached.length > 0)
-    learn(projects, { neededFor: 'a model whose cloud we could not reach' });
+    learn(projects, { neededFor: 'a model whose cloud could not be reached' });
 
   const discovery = {
     controller,
@@ -151,7 +151,7 @@ export async function discoverController(
     unchecked: [...others.unreached],
     uncheckedUuids: [...others.unreachedUuids],
   };
-  const why = `it has no trace in project ${home.cloud.session.project.name}; it may be empty, gone, or in another project`;
+  const why = `it has no trace in project ${home.cloud.session.project.name}; it may be empty, deleted, or in another project`;
   for (const { name, uuid } of untracedModels(discovery, planning.options.cloud !== undefined)) {
     discovery.unchecked.push(uncheckedModel(name, why));
     discovery.uncheckedUuids.push(uuid);

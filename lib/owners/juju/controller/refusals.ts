@@ -15,8 +15,8 @@ export function objectionsTo(discovery: Discovery): string[] {
     .map((model) => ({ ...model, status: statusOf(discovery, model.uuid) }));
   return [
     ...objectionsToDestroying(projects, models, live.api.version),
-    ...others.exposed.map(({ reason }) => `what we cannot see (${reason})`),
-    ...unseen.map(({ reason }) => `what we cannot compare with --plan (${reason})`),
+    ...others.exposed.map(({ reason }) => `what unmoor cannot see (${reason})`),
+    ...unseen.map(({ reason }) => `what unmoor cannot compare with --plan (${reason})`),
   ];
 }
 

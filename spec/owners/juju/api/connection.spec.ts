@@ -48,7 +48,7 @@ test.serial('with no answer in time the controller is unreachable, and no passwo
   await once(server, 'connection');
   clock.tick(10_000);
   const error = await t.throwsAsync(connecting, {
-    message: `Cannot reach the controller (${endpoint}: no answer in 10 s)`,
+    message: `No connection to the controller (${endpoint}: no answer in 10 s)`,
   });
   t.deepEqual([error.meaning, password.callCount, clock.countTimers()], ['unreachable', 0, 0]);
 });
