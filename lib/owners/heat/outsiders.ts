@@ -1,7 +1,8 @@
 // An administrator's template, or update, can give a stack resources in another project. The plan cannot show those.
 import type { ProjectRun } from '../../engine/project-run.js';
+import { UserError } from '../../errors.js';
 import { kindNamed } from '../../kinds/index.js';
-import type { KindName } from '../../kinds/resources.js';
+import { pluralOf, type KindName } from '../../kinds/resources.js';
 import { CloudError, orUserError } from '../../openstack/cloud-error.js';
 import { someOf } from '../../text.js';
 import { doomedIn, kindsOf, type Member, type StackContents } from './members.js';
@@ -19,7 +20,16 @@ export async function outsiderRefusals(stacks: readonly StackContents[], project
   async function isOutside(member: Member): Promise<boolean> {
     const [kind, id] = [kindsOf(member)?.[0], member.physicalId];
     if (!kind || !id || ownIds.has(id) || WITHOUT_OWN_ID.includes(kind)) return false;
-    if (!observer.inventory.isListed(kind) || !cloud.has(kindNamed(kind).service)) return false;
+    const { service } = kindNamed(kind);
+    const failure = observer.inventory.listFailures.get(kind);
+    // Heat would be asked once the service is back, and this check is made only now.
+    if (failure && !failure.accepted && cloud.session.isAdmin) {
+      throw new UserError(
+        `Cannot tell whether the stack's ${member.path} is in this project, so nothing was changed. ` +
+          `The list of ${pluralOf(kind)} failed: ${failure.reason}. Try again later, or give --skip-service ${service}.`,
+      );
+    }
+    if (!observer.inventory.isListed(kind) || !cloud.has(service)) return false;
     try {
       return await kindNamed(kind).exists(cloud, { kind, id } as never);
     } catch (error) {

@@ -274,6 +274,20 @@ test.serial("Heat is not asked to delete another project's volume, unless the st
   t.truthy(await other.get('volume', volume));
 });
 
+test.serial(
+  "a service that fails only during planning does not let Heat delete another project's volume",
+  async (t) => {
+    const { neighbour, asAdmin, destroy, writes, sandbox } = await stackWorld(t);
+    const [{ tenant, env }, other] = [await asAdmin(), (await neighbour()).tenant];
+    const volume = await other.volume();
+    await createStack(tenant, 'one', { template: { resources: { disk: adopted('Cinder::Volume', volume) } } });
+    const recover = sandbox.intercept(({ service }) => (service === 'volume' ? answer(500) : undefined));
+    const { reason } = await destroy('one', { env, storage: 'destroy', confirm: () => (recover(), true) });
+    t.deepEqual(writes(), []);
+    t.regex(reason, /^Cannot tell whether the stack's disk is in this project.*--skip-service block-storage/);
+  },
+);
+
 for (const hasGone of [true, false]) {
   test.serial(
     `a stack that leaves the list during planning is ${hasGone ? 'done if' : 'refused unless'} it has gone`,
