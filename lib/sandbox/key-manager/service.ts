@@ -37,7 +37,8 @@ const routesOf = (collection: string): Routes => ({
   [`GET /v1/${collection}`]: ({ cloud, caller, query }) => {
     const all = rows(cloud).where('list', `${caller.projectId} ${collection}`);
     const page = all.slice(Number(query.get('offset'))).slice(0, Math.min(cloud.options.pageSize ?? PAGE, PAGE));
-    return ok({ [collection]: page.map(({ shown }) => shown), total: all.length });
+    // Barbican may reorder a page after cutting it.
+    return ok({ [collection]: page.reverse().map(({ shown }) => shown), total: all.length });
   },
   [`GET /v1/${collection}/:id`]: (call, id) => ok(find(call, id).shown),
   [`DELETE /v1/${collection}/:id`]: (call, id) => (forgetSecret(call.cloud, find(call, id).id), noContent),
