@@ -132,6 +132,27 @@ export async function allOffsets<Key extends string, Item extends { id: string }
   }
 }
 
+/**
+ * The same where an item can count as several towards the offset and the limit, so that pages cannot be lined up. Asked
+ * with no limit, such a service gives everything. If a look past the end finds more, it is one that caps its lists.
+ */
+export async function allAtOnce<Key extends string, Item extends { id: string }>(
+  service: string,
+  key: Key,
+  getPage: (query: { offset?: number; limit?: number }) => Promise<Page<Key, Item>>,
+): Promise<Item[]> {
+  const pages = new Pages<Item>(service, key);
+  const from = async (offset: number) => (await getPage({ offset, limit: 1000 })).data?.[key];
+  if (!pages.add((await getPage({})).data?.[key])) return [];
+  const { size } = pages.items;
+  // Pages of one item cannot overlap, so that item is asked for again afterwards.
+  const hasSecond = size === 1 && pages.add(await from(1));
+  const end = await from(size - 1);
+  return pages.add(end) || hasSecond || end!.length === 0
+    ? allOffsets(service, key, getPage)
+    : [...pages.items.values()];
+}
+
 /** The item that ended the previous page has been deleted meanwhile. */
 const isLostMarker = (error: unknown): boolean =>
   error instanceof CloudError && (error.details.status === 400 || error.details.status === 404);

@@ -2,7 +2,7 @@ import test from 'ava';
 import sinon from 'sinon';
 import { serviceClient } from '../../lib/openstack/clients.js';
 import { CloudError } from '../../lib/openstack/cloud-error.js';
-import { allOffsets, allPages } from '../../lib/openstack/paging.js';
+import { allAtOnce, allOffsets, allPages } from '../../lib/openstack/paging.js';
 
 const page = (ids: string[], marker?: string) => ({
   data: {
@@ -110,21 +110,22 @@ test('links of the wrong shape fail the listing', async (t) => {
   }
 });
 
-test('by offset, no deletion at any moment hides another item, whatever the size of a page', async (t) => {
-  for (const cap of [1, 2, 3, 5]) {
-    for (const victim of 'abcde') {
-      for (let moment = 1; moment < 10; moment++) {
-        let [ids, calls] = [[...'abcde'], 0];
-        async function get({ offset }) {
-          if (calls++ === moment) ids = ids.filter((id) => id !== victim);
-          return { data: { shares: ids.slice(offset, offset + cap).map((id) => ({ id })) } };
+for (const all of [allOffsets, allAtOnce])
+  test(`${all.name}: no deletion at any moment hides another item, whatever the size of a page`, async (t) => {
+    for (const cap of [1, 2, 3, 5]) {
+      for (const victim of 'abcde') {
+        for (let moment = 1; moment < 10; moment++) {
+          let [ids, calls] = [[...'abcde'], 0];
+          async function get({ offset = 0 }) {
+            if (calls++ === moment) ids = ids.filter((id) => id !== victim);
+            return { data: { shares: ids.slice(offset, offset + cap).map((id) => ({ id })) } };
+          }
+          const found = (await all('shared-file-system', 'shares', get)).map(({ id }) => id);
+          t.deepEqual([...new Set([...found, victim])].sort(), [...'abcde'], `${cap} a page, ${victim} at ${moment}`);
         }
-        const found = (await allOffsets('shared-file-system', 'shares', get)).map(({ id }) => id);
-        t.deepEqual([...new Set([...found, victim])].sort(), [...'abcde'], `${cap} a page, ${victim} at ${moment}`);
       }
     }
-  }
-});
+  });
 
 test('by offset, an item that comes twice in place of another starts the listing again', async (t) => {
   let calls = 0;
@@ -142,5 +143,13 @@ test('by offset, the order within a page does not matter', async (t) => {
       data: { secrets: page(offset) },
     }));
     t.deepEqual(found.map(({ id }) => id).sort(), [...'abcde']);
+  }
+});
+
+test('a share that counts once for each replica is listed once, and hides no other', async (t) => {
+  for (const rows of ['', 'aa', 'aaa', 'aabc', 'abcc', 'aabbcc']) {
+    const unique = (ids) => [...new Set(ids)].map((id) => ({ id }));
+    const get = async ({ offset = 0 }) => ({ data: { shares: unique(rows.slice(offset)) } });
+    t.deepEqual(await allAtOnce('shared-file-system', 'shares', get), unique(rows));
   }
 });

@@ -1,8 +1,9 @@
 import type { Kind, Link } from '../kind.js';
-import { neutronKind, untagging } from './neutron.js';
+import { inCollection, neutronKind, untagging } from './neutron.js';
 import { holdsOfPorts, monitoredSubnetOf, PORT_USERS } from './port-users.js';
 import { interfacesBySubnet, portsByNetwork, portsBySubnet, subnetsByNetwork } from '../relations.js';
 import { describe, type Resource } from '../resources.js';
+import { listSubnets } from './subnet-listing.js';
 
 declare module '../resources.js' {
   interface Shapes {
@@ -40,11 +41,8 @@ export const network: Kind<'network'> = {
 };
 
 export const subnet: Kind<'subnet'> = {
-  ...neutronKind('subnet', 'subnets', (item) => ({
-    networkId: item.network_id,
-    cidr: item.cidr,
-    poolId: item.subnetpool_id ?? undefined,
-  })),
+  ...inCollection('subnets'),
+  list: listSubnets,
   milestone: 'deleting-networks',
 
   // Other projects' ports are listed by the network that they are on.

@@ -51,7 +51,7 @@ type ItemOf<Name extends Collection> = Body<Name>[keyof Body<Name>] extends (inf
 
 interface Listing {
   /** The project's own, unless this says otherwise. */
-  filter?: { network_id?: string[]; device_id?: string[]; project_id?: string[] };
+  filter?: { id?: string[]; network_id?: string[]; device_id?: string[]; project_id?: string[] };
   fields?: string[];
   limit?: number;
 }

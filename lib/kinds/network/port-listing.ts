@@ -44,7 +44,7 @@ export async function listPorts(cloud: Cloud, { previous, scope, needsMembers }:
 
   async function guests(): Promise<Listed[]> {
     const networks = await listNeutron(cloud, 'networks', ({ id }) => id, {
-      fields: [...COMMON_FIELDS, 'shared', 'router:external'],
+      fields: [...COMMON_FIELDS, 'shared', 'router:external', 'subnets'],
     });
     const batches = chunks(networks, IDS_A_REQUEST).map((batch) => list({ network_id: batch }));
     return (await Promise.all(batches)).flat();

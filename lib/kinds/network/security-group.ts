@@ -1,4 +1,6 @@
 import type { components } from '../../openstack/api/network.generated.js';
+import type { Cloud } from '../../openstack/cloud.js';
+import { byId, unlessGone } from '../answers.js';
 import type { Action, Hold, Kind, Link, View } from '../kind.js';
 import { basicsOf, existsIn, inCollection, limitFor, listNeutron } from './neutron.js';
 import { portsByDevice, portsByGroup, rulesByRemoteGroup } from '../relations.js';
@@ -115,6 +117,11 @@ export const securityGroup: Kind<'security-group'> = {
       return group ? [rule, group] : [rule];
     }),
 };
+
+export async function groupOfRule(cloud: Cloud, id: string): Promise<string | undefined> {
+  const answer = await unlessGone(cloud.network.GET('/v2.0/security-group-rules/{id}', byId(id)));
+  return answer?.data!.security_group_rule.security_group_id;
+}
 
 /** Listed so that the plan can show what vanishes with a group. Only Neutron deletes one. */
 export const securityGroupRule: Kind<'security-group-rule'> = {

@@ -31,7 +31,10 @@ export const toStack = (item: HeatStack): Stack => ({
 });
 
 /** Every stack that Heat has not deleted, those that a tag hides too. */
-export async function allStacks(cloud: Cloud, filter: { show_nested?: boolean } = {}): Promise<Stack[]> {
+export async function allStacks(
+  cloud: Cloud,
+  filter: { show_nested?: boolean; tenant?: string } = {},
+): Promise<Stack[]> {
   const getPage = (page: PageQuery) =>
     cloud.orchestration.GET('/stacks', { params: { query: { show_hidden: true, ...filter, ...page } } });
   const stacks = await allPages('orchestration', 'stacks', getPage, { limit: 1000, keep: toStack });
@@ -92,10 +95,12 @@ async function withActivity(cloud: Cloud, stack: Stack, known: Stack | undefined
 }
 
 export async function listStacks(cloud: Cloud, { previous, thorough, isClaimed }: ListContext): Promise<Stack[]> {
-  const listed = (await allStacks(cloud)).map(async (stack) =>
-    stack.state.startsWith('DELETE_') && isClaimed?.(stack)
-      ? withActivity(cloud, stack, previous.get('stack', stack.id), thorough)
-      : stack,
-  );
+  let withNested: Promise<Stack[]> | undefined;
+  const listed = (await allStacks(cloud)).map(async (stack) => {
+    if (!isClaimed?.(stack)) return stack;
+    if (stack.state.startsWith('DELETE_')) return withActivity(cloud, stack, previous.get('stack', stack.id), thorough);
+    withNested ??= allStacks(cloud, { show_nested: true, tenant: cloud.projectId });
+    return { ...stack, withNested: await withNested };
+  });
   return Promise.all(listed);
 }

@@ -15,6 +15,8 @@ declare module '../resources.js' {
       updatedAt: string | undefined;
       /** Only for a stack of ours, once its deletion has begun. */
       activity?: StackActivity;
+      /** Until then, the project's stacks and nested stacks: one of those can be updated without its parent. */
+      withNested?: readonly Pick<Common & Shapes['stack'], 'id' | 'name' | 'state' | 'updatedAt'>[];
     };
   }
 }

@@ -1,5 +1,5 @@
 import type { Cloud } from '../../openstack/cloud.js';
-import { allOffsets } from '../../openstack/paging.js';
+import { allAtOnce } from '../../openstack/paging.js';
 
 export const service = 'shared-file-system';
 
@@ -15,7 +15,8 @@ export async function listManila<Key extends string, Item extends { id: string }
   filter: { is_soft_deleted?: boolean } = {},
 ): Promise<Item[]> {
   const manila = await cloud.manila();
-  return allOffsets(service, key, (page) =>
+  // Manila counts a share or a snapshot once for each of its replicas.
+  return allAtOnce(service, key, (page) =>
     get(manila, { params: { query: { ...cloud.tenantsFilter, ...filter, ...page } } }),
   );
 }

@@ -2437,6 +2437,49 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v2.0/security-group-rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: components["parameters"]["id"];
+            };
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    id: components["parameters"]["id"];
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description It exists. */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": {
+                            security_group_rule: {
+                                security_group_id: string;
+                            };
+                        };
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v2.0/{collection}/{id}": {
         parameters: {
             query?: never;
@@ -2608,6 +2651,7 @@ export interface components {
         };
         Network: components["schemas"]["Named"] & {
             shared: boolean;
+            subnets: string[];
             "router:external"?: boolean;
         };
         SubnetPool: components["schemas"]["Named"] & {

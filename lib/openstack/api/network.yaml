@@ -476,6 +476,20 @@ paths:
                 additionalProperties:
                   type: array
                   items: { type: object, properties: { id: { type: string }, revision_number: { type: integer } } }
+  /v2.0/security-group-rules/{id}:
+    parameters: [{ $ref: '#/components/parameters/id' }]
+    get:
+      responses:
+        '200':
+          description: It exists.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [security_group_rule]
+                properties:
+                  security_group_rule:
+                    { type: object, required: [security_group_id], properties: { security_group_id: { type: string } } }
   /v2.0/{collection}/{id}:
     parameters: [{ $ref: '#/components/parameters/collection' }, { $ref: '#/components/parameters/id' }]
     get:
@@ -604,9 +618,10 @@ components:
       allOf:
         - $ref: '#/components/schemas/Named'
         - type: object
-          required: [shared]
+          required: [shared, subnets]
           properties:
             shared: { type: boolean }
+            subnets: { type: array, items: { type: string } }
             router:external: { type: boolean, x-since: external-net }
     SubnetPool:
       allOf:

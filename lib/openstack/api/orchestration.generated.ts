@@ -18,6 +18,7 @@ export interface paths {
                     limit?: string;
                     show_hidden?: boolean;
                     show_nested?: boolean;
+                    tenant?: string;
                 };
                 header?: never;
                 path?: never;

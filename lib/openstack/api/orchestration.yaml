@@ -8,6 +8,7 @@ paths:
         - { name: limit, in: query, schema: { type: string } }
         - { name: show_hidden, in: query, schema: { type: boolean } }
         - { name: show_nested, in: query, schema: { type: boolean } }
+        - { name: tenant, in: query, schema: { type: string } }
       responses:
         '200':
           description: One page.

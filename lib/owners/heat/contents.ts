@@ -94,10 +94,12 @@ class Reader {
         const policy = within(nesting.policy, isKept ? 'retain' : await policyOf(definition, readParameters));
         const isBeingDeleted = status === 'DELETE_FAILED' || status === 'DELETE_IN_PROGRESS';
         const written = resource.resource_type;
+        // Aliases too are those of the resource's own template.
+        const resolved = history.isSettled ? resolvedType(written, name, registry ?? {}) : written;
         const member: Member = {
           path: nesting.prefix + name,
-          // Aliases too are those of the resource's own template.
-          type: history.isSettled ? resolvedType(written, name, registry ?? {}) : written,
+          type: resolved ?? `an alias of ${written}`,
+          mayBeAlias: !history.isSettled || !registry || !resolved,
           physicalId,
           policy: policy === 'unknown' && isBeingDeleted ? 'snapshot' : policy,
           stackId: stack.id,
@@ -136,16 +138,21 @@ class Reader {
 
     const stack = await this.find(member.physicalId);
     if (stack?.state === 'DELETE_COMPLETE') return [];
-    if (stack) {
-      if (isChild) contents.versions.set(stack.id, stack.updatedAt);
+    if (stack?.projectId === this.cloud.projectId) {
+      if (isChild || member.policy !== 'retain') contents.versions.set(stack.id, stack.updatedAt);
       const [inner] = await Promise.all([
         this.read(stack, below),
         isChild && member.policy !== 'retain' && this.noteSnapshots(stack),
       ]);
       return [{ ...member, isStack: true }, ...inner];
     }
-    if (!isStack || member.policy === 'retain') return [member];
-    if (isChild && (!definition || propertiesOf(definition).context)) {
+    if (!(stack || isStack) || member.policy === 'retain') return [member];
+    if (stack && !isChild) {
+      contents.refusals.push(
+        `Heat would delete what is not in this project: the stack's ${member.path} is nested stack ${stack.id} of project ${stack.projectId}. ` +
+          'To keep that, give it deletion_policy: Retain. Otherwise take it out of the template first.',
+      );
+    } else if (isChild && (stack || !definition || propertiesOf(definition).context)) {
       contents.refusals.push(
         `The stack's ${member.path} is stack ${member.physicalId} in another region, project or cloud, where unmoor cannot see what Heat would delete. ` +
           'Give it deletion_policy: Retain, and remove it there with destroy-stack.',
@@ -160,8 +167,7 @@ class Reader {
     this.known ??= allStacks(cloud, { show_nested: true }).then((all) => new Map(all.map((one) => [one.id, one])));
     const listed = (await this.known).get(id);
     const answer = listed ? undefined : await lookUpStack(cloud, id);
-    const stack = answer ? toStack(answer) : listed;
-    return stack?.projectId === cloud.projectId ? stack : undefined;
+    return answer ? toStack(answer) : listed;
   }
 
   async parametersOf({ name, id }: Stack): Promise<Record<string, unknown>> {

@@ -39,8 +39,8 @@ export const hasSettingsByName = (registry: Registry): boolean => Object.keys(as
 export const hooksOf = (name: string, registry: Registry): string[] =>
   DELETION_HOOKS.filter((hook) => settingsFor(name, registry).some(({ hooks }) => [hooks].flat().includes(hook)));
 
-/** The type that Heat really makes, after the environment's aliases. Where several fit, it is one that we do not know. */
-export function resolvedType(written: string, name: string, registry: Registry): string {
+/** The type that Heat really makes, after the environment's aliases. Nothing if several fit. */
+export function resolvedType(written: string, name: string, registry: Registry): string | undefined {
   // Only hooks take a pattern for the resource's name.
   const aliases = [asRecord(asRecord(registry.resources)[name]), registry].flatMap((one) => Object.entries(one));
   let type = written;
@@ -48,7 +48,7 @@ export function resolvedType(written: string, name: string, registry: Registry):
     const [alias, rival] = aliases.filter(([from]) =>
       from.endsWith('*') ? type.startsWith(from.slice(0, -1)) : from === type,
     );
-    if (rival) return `an alias of ${written}`;
+    if (rival) return undefined;
     const [from, to] = alias ?? [];
     if (typeof to !== 'string') break;
     type = to.replace(/\*$/, () => type.slice(from!.length - 1));

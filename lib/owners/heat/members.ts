@@ -9,6 +9,8 @@ export interface Member extends ListedMember {
   stackId: string;
   /** It is a stack, whose resources are members too. */
   isStack?: boolean;
+  /** Heat does not show what its type stands for, if that is an alias. */
+  mayBeAlias: boolean;
   /** Those that pause a deletion. */
   hooks: string[];
   /** False only where its definition is known, and maps no block device. */
@@ -24,7 +26,7 @@ export interface StackContents {
   state?: string;
   createdAt?: number;
   members: Member[];
-  /** For it and each of its child stacks, when that was last updated. */
+  /** For it and each of its nested and child stacks, when that was last updated. */
   versions: Map<string, string | undefined>;
   /** What Kubernetes's OpenStack provider may call the cluster that runs on it, and no other. */
   clusterNames: string[];
@@ -70,6 +72,8 @@ const KINDS: Record<string, KindName[]> = {
   'AWS::EC2::Volume': ['volume'],
   'AWS::S3::Bucket': ['container'],
 };
+
+export const KINDS_OF_TYPES: readonly KindName[] = Object.values(KINDS).flat();
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(${patterns.join('|')})$`);
 

@@ -169,12 +169,12 @@ export function stackJudge(
       ...others.filter(isStamped).map((one) => ofStamped(one, isKept, inventory)),
     ];
 
-    const changed = inventory
-      .all('stack')
-      .find(
-        ({ id, updatedAt, state: now }) =>
-          contents.versions.has(id) && contents.versions.get(id) !== updatedAt && !now.startsWith('DELETE_'),
-      );
+    // A stack that Heat was changing goes on to change its nested stacks, and --force has accepted that.
+    const nested = (!isChanging(contents) && stack?.withNested) || [];
+    const changed = [...inventory.all('stack'), ...nested].find(
+      ({ id, updatedAt, state: now }) =>
+        contents.versions.has(id) && contents.versions.get(id) !== updatedAt && !now.startsWith('DELETE_'),
+    );
     const reason = changed && `stack ${changed.name} has been changed since its resources were read; run this again`;
     return reason ? findings.map(({ resource }) => ({ resource, part, verdict: 'doubtful', reason })) : findings;
   };

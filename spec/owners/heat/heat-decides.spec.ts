@@ -12,11 +12,11 @@ const stackOf = (tenant, resources: object, name = 'one', parameters = {}) =>
 const pathsOf = (writes) => writes().map(({ method, path }) => `${method} ${path}`);
 
 /** Changes what Heat lists for every stack. */
-const showing = (sandbox, change: () => object | undefined) =>
+const showing = (sandbox, change: (stack) => object | undefined) =>
   sandbox.intercept(async ({ path }, proceed) => {
     if (path !== '/stacks') return undefined;
     const { stacks } = await (await proceed()).json();
-    return Response.json({ stacks: stacks.map((one) => ({ ...one, ...change() })) });
+    return Response.json({ stacks: stacks.map((one) => ({ ...one, ...change(one) })) });
   });
 
 async function networkStack(tenant, name = 'network', more = {}, parameters = {}) {
@@ -43,7 +43,7 @@ test('hooks and aliases are matched as Heat matches them', (t) => {
       ['OS::Cinder::Volume'],
       ['post-delete', 'OS::Cinder::Volume'],
       ['OS::Cinder::Volume'],
-      ['an alias of My::Disk'],
+      [undefined],
     ],
   );
 });
@@ -225,6 +225,16 @@ test.serial('a stack that is updated while the question is open is left whole', 
   const report = await destroy(id, { confirm });
   t.deepEqual([report.outcome, writes()], ['stuck', []]);
   t.regex(entryFor(report, id).reason, /has been changed since its resources were read/);
+});
+
+test.serial('a stack whose nested stack is updated while the question is open is left whole', async (t) => {
+  const { tenant, destroy, sandbox, writes, clock } = await stackWorld(t);
+  const nested = { resources: { group: adopted('Neutron::SecurityGroup', await tenant.group()) } };
+  const { id } = await stackOf(tenant, { inner: { type: 'inner.yaml', nested } });
+  const update = ({ parent }) => parent && { updated_time: '2026-01-01T00:05:00Z' };
+  const report = await destroy(id, { confirm: () => (showing(sandbox, update), clock.tick(2000), true) });
+  t.deepEqual([report.outcome, writes()], ['stuck', []]);
+  t.regex(entryFor(report, id).reason, /stack one-inner has been changed/);
 });
 
 test.serial("Heat is not asked while one of its resources' services cannot be listed", async (t) => {

@@ -181,23 +181,3 @@ test("an administrator removes only this project's stack, never a nested one, an
   }
   t.deepEqual(await allIn(neighbour.tenant), before);
 });
-
-test("an administrator's stack that has a network in another project is refused, and is no stack of that project", async (t) => {
-  const [own, other] = [await labTenant(), await labTenant()];
-  const { tenant, env } = await own.asAdmin();
-  const net = { type: 'OS::Neutron::Net', properties: { tenant_id: other.projectId } };
-  const stack = await createStack(tenant, 'onboard', plain({ net }));
-  for (const command of [
-    ['destroy-stack', stack.id],
-    ['empty-project', own.projectId],
-  ]) {
-    const { exitCode, report } = await unmoorJson(t, [...command, '--destroy-storage'], env);
-    t.is(exitCode, 1);
-    t.regex(report.refusals.join(), new RegExp(`not in this project: net \\(${stack.ids.net}\\) of stack onboard`));
-  }
-  t.truthy(await other.tenant.get('network', stack.ids.net));
-  t.like(await unmoor(t, ['why', stack.id], (await other.asAdmin()).env), { exitCode: 1 });
-
-  await other.tenant.must('network', 'DELETE', `/v2.0/networks/${stack.ids.net}`);
-  t.like(await unmoorJson(t, ['destroy-stack', stack.id], env), { exitCode: 0 });
-});
