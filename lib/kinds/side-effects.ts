@@ -20,6 +20,10 @@ const SIDE_EFFECTS: [command: RegExp, effect: string][] = [
   [/^security group rule delete /, 'Traffic that only this rule allows will stop.'],
   [/^firewall /, 'This changes what the firewall lets through.'],
   [/^vpn /, 'This deletes a part of a VPN. Its traffic stops.'],
+  [
+    /^subnet delete /,
+    "This deletes a subnet that is not part of the teardown. If it is another project's, an administrator must do that.",
+  ],
   [/^subnet pool set /, 'The subnets of the pool leave the address scope, which changes how routers treat them.'],
   [/^ptr record unset /, 'The floating IP loses its reverse DNS name.'],
   [/^image set --unprotected /, 'Someone protected the image. The next run deletes it.'],

@@ -116,7 +116,7 @@ test("another project's subnet holds its network, whether or not the login can r
       ['empty-project', member.projectId],
     ]) {
       const { exitCode, report } = await unmoorJson(t, [...command, '--patience', '3s'], env);
-      const { heldBy } = report.resources.find((one) => one.id === stack.ids.net);
+      const { heldBy } = report.resources.find((one) => one.id === stack.id);
       t.deepEqual([exitCode, heldBy.map((one) => one.id)], [3, [id]]);
     }
   }
