@@ -8,7 +8,8 @@ import { listSubnets } from './subnet-listing.js';
 declare module '../resources.js' {
   interface Shapes {
     network: { isExternal: boolean };
-    subnet: { networkId: string; cidr: string; poolId: string | undefined };
+    /** One that the login may not read has no `cidr`. */
+    subnet: { networkId: string; cidr?: string; poolId: string | undefined };
     'subnet-pool': { scopeId: string | undefined };
   }
 }

@@ -20,7 +20,8 @@ declare module '../resources.js' {
 type RouterInterface = ResourceOf<'router-interface'>;
 type Route = ResourceOf<'route'>;
 
-export function contains(cidr: string, address: string): boolean {
+export function contains(cidr: string | undefined, address: string): boolean {
+  if (!cidr) return false;
   const [first = '', prefix] = cidr.split('/');
   const family = isIPv6(first) ? 'ipv6' : 'ipv4';
   const range = new BlockList();
@@ -28,7 +29,7 @@ export function contains(cidr: string, address: string): boolean {
   return range.check(address, family);
 }
 
-const leadsThrough = (route: Route, { subnetIds }: RouterInterface, inventory: Inventory): boolean =>
+export const leadsThrough = (route: Route, { subnetIds }: RouterInterface, inventory: Inventory): boolean =>
   subnetIds.some((id) => {
     const subnet = inventory.get('subnet', id);
     return subnet && contains(subnet.cidr, route.nexthop);

@@ -118,9 +118,10 @@ export const securityGroup: Kind<'security-group'> = {
     }),
 };
 
-export async function groupOfRule(cloud: Cloud, id: string): Promise<string | undefined> {
+/** Nothing if there is no such rule. */
+export async function projectOfRule(cloud: Cloud, id: string): Promise<string | undefined> {
   const answer = await unlessGone(cloud.network.GET('/v2.0/security-group-rules/{id}', byId(id)));
-  return answer?.data!.security_group_rule.security_group_id;
+  return answer && basicsOf(answer.data!.security_group_rule).projectId;
 }
 
 /** Listed so that the plan can show what vanishes with a group. Only Neutron deletes one. */

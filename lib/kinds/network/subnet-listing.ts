@@ -19,7 +19,7 @@ const toSubnet = (item: components['schemas']['Subnet']): Subnet => ({
 async function namedByNetworks(cloud: Cloud, filter?: { id: string[] }): Promise<Subnet[]> {
   const fields = [...COMMON_FIELDS, 'shared', 'router:external', 'subnets'];
   const named = ({ id: networkId, subnets }: components['schemas']['Network']): Subnet[] =>
-    subnets.map((id) => ({ kind: 'subnet', ...commonOf({ id }, ''), networkId, cidr: '', poolId: undefined }));
+    subnets.map((id) => ({ kind: 'subnet', ...commonOf({ id }, ''), networkId, poolId: undefined }));
   return (await listNeutron(cloud, 'networks', named, { filter, fields })).flat();
 }
 

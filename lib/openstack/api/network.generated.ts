@@ -2465,7 +2465,9 @@ export interface paths {
                     content: {
                         "application/json": {
                             security_group_rule: {
-                                security_group_id: string;
+                                id: string;
+                                project_id?: string;
+                                tenant_id?: string;
                             };
                         };
                     };

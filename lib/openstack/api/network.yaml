@@ -489,7 +489,12 @@ paths:
                 required: [security_group_rule]
                 properties:
                   security_group_rule:
-                    { type: object, required: [security_group_id], properties: { security_group_id: { type: string } } }
+                    type: object
+                    required: [id]
+                    properties:
+                      id: { type: string }
+                      project_id: { type: string, x-since: project-id }
+                      tenant_id: { type: string }
   /v2.0/{collection}/{id}:
     parameters: [{ $ref: '#/components/parameters/collection' }, { $ref: '#/components/parameters/id' }]
     get:

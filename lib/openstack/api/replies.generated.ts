@@ -40,7 +40,7 @@ export const SHAPES: Record<string, Shapes> = {
     "GET /v2.0/fwaas/firewall_rules": { 200: { body: v.object({ "firewall_rules": v.array(v.object({ "id": v.string(), "name": v.optional(v.union([v.string(), v.null()])), "description": v.optional(v.union([v.string(), v.null()])), "status": v.optional(v.union([v.string(), v.null()])), "project_id": v.optional(v.string()), "tenant_id": v.optional(v.string()), "tags": v.optional(v.array(v.string())), "created_at": v.optional(v.union([v.string(), v.null()])), "shared": v.boolean() })) }) } },
     "GET /v2.0/floatingips/{id}/port_forwardings": { 200: { body: v.object({ "port_forwardings": v.array(v.object({ "id": v.string(), "internal_port_id": v.string(), "protocol": v.optional(v.string()), "external_port": v.optional(v.union([v.number(), v.null()])), "external_port_range": v.optional(v.union([v.string(), v.null()])) })) }) } },
     "GET /v2.0/{collection}": { 200: { body: v.record(v.string(), v.array(v.object({ "id": v.optional(v.string()), "revision_number": v.optional(v.number()) }))) } },
-    "GET /v2.0/security-group-rules/{id}": { 200: { body: v.object({ "security_group_rule": v.object({ "security_group_id": v.string() }) }) } },
+    "GET /v2.0/security-group-rules/{id}": { 200: { body: v.object({ "security_group_rule": v.object({ "id": v.string(), "project_id": since("project-id", v.string()), "tenant_id": v.optional(v.string()) }) }) } },
   }),
   "block-storage": (since) => ({
     "GET /": { 200: { body: v.object({ "versions": v.optional(v.array(v.object({ "version": v.optional(v.string()) }))) }) } },

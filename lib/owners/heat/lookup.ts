@@ -1,7 +1,9 @@
 import type { Inventory } from '../../kinds/inventory.js';
 import { idInReference } from '../../kinds/key-manager/references.js';
-import { serversByVolume } from '../../kinds/relations.js';
-import type { Port, Resource, Volume } from '../../kinds/resources.js';
+import { leadsThrough } from '../../kinds/network/router.js';
+import { copyKey } from '../../kinds/orchestration/heat.js';
+import { interfacesByRouter, serversByVolume } from '../../kinds/relations.js';
+import type { Port, Resource, ResourceOf, Volume } from '../../kinds/resources.js';
 import { append } from '../../maps.js';
 import { isOpaque, isServer, mayBe, nameOf, type Member, type StackContents } from './members.js';
 
@@ -14,7 +16,7 @@ const LONGEST_BOOT_MS = 3_600_000;
 export interface Match {
   member: Member;
   /** Heat or Nova made it for that member, and Heat does not list it. */
-  madeFor?: 'port' | 'disk';
+  madeFor?: 'port' | 'disk' | 'router' | 'interface' | 'route';
   /** Only its name says so. */
   isGuess?: boolean;
 }
@@ -68,9 +70,46 @@ export function memberLookup(contents: StackContents): (resource: Resource, inve
     return cameAtBoot && goes ? { member, madeFor: 'disk' } : undefined;
   }
 
+  const vpcs = contents.members.filter(({ type }) => type === 'AWS::EC2::VPC');
+
+  /** A VPC is a network and a router. Heat finds the router by the network's name. */
+  function ofRouter({ name }: Resource, inventory: Inventory): Match | undefined {
+    const member = vpcs.find(({ physicalId }) => inventory.get('network', physicalId)?.name === name);
+    return member && { member, madeFor: 'router' };
+  }
+
+  /** Heat joins a VPC's subnet to that router, or to a route table. */
+  function ofInterface(item: ResourceOf<'router-interface'>, inventory: Inventory): Match | undefined {
+    const [router, subnet] = [inventory.get('router', item.routerId), inventory.get('subnet', item.subnetIds[0])];
+    const member = listedAs(subnet);
+    if (!router || member?.type !== 'AWS::EC2::Subnet') return undefined;
+    const isHeats =
+      router.name === inventory.get('network', subnet!.networkId)?.name ||
+      listedAs(router)?.type === 'AWS::EC2::RouteTable';
+    return isHeats ? { member, madeFor: 'interface' } : undefined;
+  }
+
+  /** Heat does not list the routes of a set. So a route in its way is left to it until it has deleted the set. */
+  function ofRoute(route: ResourceOf<'route'>, inventory: Inventory): Match | undefined {
+    const { routerId } = route;
+    const finished = inventory.get('stack', contents.id)?.activity?.finished;
+    const isPending = (one: Member): boolean =>
+      one.type === 'OS::Neutron::ExtraRouteSet' &&
+      one.policy !== 'retain' &&
+      !finished?.has(copyKey(nameOf(one), routerId));
+    const member = byId.get(routerId)?.find(isPending);
+    const isInTheWay = (one: ResourceOf<'router-interface'>) => listedAs(one) && leadsThrough(route, one, inventory);
+    return member && inventory.where(interfacesByRouter, routerId).some(isInTheWay)
+      ? { member, madeFor: 'route' }
+      : undefined;
+  }
+
   return (resource, inventory) => {
     const member = listedAs(resource);
     if (member) return { member };
+    if (resource.kind === 'router') return ofRouter(resource, inventory);
+    if (resource.kind === 'router-interface') return ofInterface(resource, inventory);
+    if (resource.kind === 'route') return ofRoute(resource, inventory);
     if (resource.kind === 'port') return ofPort(resource, inventory);
     return resource.kind === 'volume' ? ofVolume(resource, inventory) : undefined;
   };

@@ -2,7 +2,7 @@
 import type { ProjectRun } from '../../engine/project-run.js';
 import { UserError } from '../../errors.js';
 import { kindNamed } from '../../kinds/index.js';
-import { groupOfRule } from '../../kinds/network/security-group.js';
+import { projectOfRule } from '../../kinds/network/security-group.js';
 import { pluralOf, type KindName } from '../../kinds/resources.js';
 import { memoised } from '../../maps.js';
 import { CloudError, orUserError } from '../../openstack/cloud-error.js';
@@ -20,11 +20,6 @@ const TOUCHED: Record<string, KindName> = {
   'OS::Neutron::QoSPolicy': 'qos-policy',
   'OS::Neutron::AddressScope': 'address-scope',
   'OS::Neutron::RBACPolicy': 'rbac-policy',
-  'OS::Neutron::VPNService': 'vpn-service',
-  'OS::Neutron::IPsecSiteConnection': 'vpn-connection',
-  'OS::Neutron::IKEPolicy': 'ike-policy',
-  'OS::Neutron::IPsecPolicy': 'ipsec-policy',
-  'OS::Manila::ShareNetwork': 'share-network',
   'OS::Cinder::VolumeAttachment': 'volume',
   'AWS::EC2::VolumeAttachment': 'volume',
   'AWS::EC2::EIPAssociation': 'floating-ip',
@@ -70,11 +65,8 @@ export async function outsiderRefusals(stacks: readonly StackContents[], project
       );
     }
     try {
-      // Most rules are not listed, and one's own project need not be its group's.
-      if (kind === 'security-group-rule') {
-        const groupId = await groupOfRule(cloud, id);
-        return !!groupId && (await isForeign('security-group', groupId, path));
-      }
+      // Most rules are not listed.
+      if (kind === 'security-group-rule') return ![undefined, cloud.projectId].includes(await projectOfRule(cloud, id));
       if (!(await kindNamed(kind).exists(cloud, { kind, id } as never))) return false;
     } catch (error) {
       if (error instanceof CloudError && error.details.status === 403) return true;

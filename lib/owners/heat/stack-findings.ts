@@ -30,7 +30,13 @@ const ROUNDING_MS = 1000;
 
 const keyOfCopy = (member: Member): string => copyKey(nameOf(member), member.physicalId);
 
-const MADE_FOR = { port: 'Heat made it for', disk: 'a disk with delete_on_termination of' };
+const MADE_FOR = {
+  port: 'Heat made it for',
+  disk: 'a disk with delete_on_termination of',
+  router: 'the router of',
+  interface: 'the router interface of',
+  route: 'it may be a route of',
+};
 
 /** Judges what belongs to one stack, and what its cluster has added. */
 export function stackJudge(

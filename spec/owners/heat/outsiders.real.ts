@@ -42,11 +42,10 @@ test('each kind is refused in another project, and deleted in its own', async (t
   const { admin, other } = await twoProjects();
   async function partsIn({ tenant, projectId: tenant_id }) {
     const { network, subnet } = await tenant.network('lent');
-    const [router, group] = [await tenant.router(), await tenant.group()];
+    const router = await tenant.router();
     const rbac = { action: 'access_as_shared', object_type: 'network', object_id: network, target_tenant: 'nobody' };
     return {
       interface: made('Neutron::RouterInterface', { router, subnet }),
-      rule: made('Neutron::SecurityGroupRule', { security_group: group, protocol: 'tcp' }),
       qos: made('Neutron::QoSPolicy', { tenant_id }),
       scope: made('Neutron::AddressScope', { tenant_id }),
       rbac: made('Neutron::RBACPolicy', { ...rbac, tenant_id }),
@@ -70,6 +69,41 @@ test("a member's stack with a security group rule is deleted", async (t) => {
   const rule = made('Neutron::SecurityGroupRule', { security_group: { get_resource: 'group' }, protocol: 'tcp' });
   const { id } = await createStack(tenant, 'web', plain({ group: made('Neutron::SecurityGroup'), rule }));
   t.deepEqual([(await unmoorJson(t, ['destroy-stack', id], env)).exitCode, await allIn(tenant)], [0, []]);
+});
+
+test('a rule is judged by its own project, also in a group that another project shares', async (t) => {
+  const { member, admin, other } = await twoProjects();
+  const security_group = await other.tenant.group();
+  const sharing = { action: 'access_as_shared', object_type: 'security_group', object_id: security_group };
+  await other.tenant.must('network', 'POST', '/v2.0/rbac-policies', {
+    rbac_policy: { ...sharing, target_tenant: member.projectId },
+  });
+  const rule = (protocol: string) => plain({ rule: made('Neutron::SecurityGroupRule', { security_group, protocol }) });
+  const [ours, theirs] = [
+    await createStack(member.tenant, 'ours', rule('tcp')),
+    await createStack(admin.tenant, 'theirs', plain({})),
+  ];
+  await heat((await other.asAdmin()).tenant, 'PUT', theirs.path, rule('udp'));
+  await theirs.settled('UPDATE');
+  t.regex(await refusalsOf(t, theirs, admin.env), /not in this project: rule /);
+  t.like(await unmoorJson(t, ['destroy-stack', ours.id], member.env), { exitCode: 0 });
+  const { security_group_rules: rules } = await other.tenant.get('security-group', security_group);
+  t.deepEqual(
+    rules.flatMap(({ protocol }) => protocol ?? []),
+    ['udp'],
+  );
+});
+
+test('a router stays if it routes a subnet that the login cannot read', async (t) => {
+  const { member, admin, other } = await twoProjects();
+  const { network } = await member.tenant.network('own');
+  const router = await member.tenant.router();
+  const body = { subnet: { network_id: network, cidr: '10.8.0.0/24', ip_version: 4, project_id: other.projectId } };
+  const { id } = (await admin.tenant.must('network', 'POST', '/v2.0/subnets', body)).subnet;
+  await admin.tenant.must('network', 'PUT', `/v2.0/routers/${router}/add_router_interface`, { subnet_id: id });
+  await member.tenant.update('router', router, { routes: [{ destination: '192.0.2.0/24', nexthop: '10.8.0.9' }] });
+  const { exitCode, report } = await unmoorJson(t, ['empty-project', member.projectId, '--dry-run'], member.env);
+  t.deepEqual([exitCode, report.resources.find((one) => one.id === router).action], [0, 'keep']);
 });
 
 test("a nested stack that an administrator's update has made in another project is refused", async (t) => {
