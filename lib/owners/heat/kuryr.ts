@@ -69,7 +69,9 @@ export function kuryrAdditions(resources: readonly Resource[], inventory: Invent
     }
     const namespace = resource.kind === 'network' && /^ns\/(.+)-[^-]+$/.exec(resource.name)?.[1];
     const subnets = namespace
-      ? inventory.where(subnetsByNetwork, resource.id).filter(({ poolId }) => base.has(poolId))
+      ? inventory
+          .where(subnetsByNetwork, resource.id)
+          .filter((one) => base.has(one.poolId) && one.projectId === resource.projectId)
       : [];
     if (subnets.length > 0) {
       claim(resource, "a namespace's network, with a subnet from the stack's pool", true);
