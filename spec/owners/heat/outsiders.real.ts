@@ -80,13 +80,13 @@ test('a rule is judged by its own project, also in a group that another project 
   });
   const rule = (protocol: string) => plain({ rule: made('Neutron::SecurityGroupRule', { security_group, protocol }) });
   const [ours, theirs] = [
-    await createStack(member.tenant, 'ours', rule('tcp')),
+    await createStack(admin.tenant, 'ours', rule('tcp')),
     await createStack(admin.tenant, 'theirs', plain({})),
   ];
   await heat((await other.asAdmin()).tenant, 'PUT', theirs.path, rule('udp'));
   await theirs.settled('UPDATE');
   t.regex(await refusalsOf(t, theirs, admin.env), /not in this project: rule /);
-  t.like(await unmoorJson(t, ['destroy-stack', ours.id], member.env), { exitCode: 0 });
+  t.like(await unmoorJson(t, ['destroy-stack', ours.id], admin.env), { exitCode: 0 });
   const { security_group_rules: rules } = await other.tenant.get('security-group', security_group);
   t.deepEqual(
     rules.flatMap(({ protocol }) => protocol ?? []),

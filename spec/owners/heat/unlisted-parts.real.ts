@@ -1,7 +1,7 @@
 // What is a stack's although Heat lists it under another id, or not at all.
 import test from 'ava';
 import { unmoorJson } from '../../support/command.js';
-import { labTenant } from '../../support/lab-tenant.js';
+import { labHasOvn, labTenant } from '../../support/lab-tenant.js';
 import { listExtra } from '../../support/project-scene.js';
 import { allIn, createStack, heat } from '../../support/stack-scene.js';
 
@@ -17,12 +17,15 @@ const ROUTED = {
 const route = (destination: string) => ({ destination, nexthop: '10.1.0.9' });
 const routes = made('Neutron::ExtraRouteSet', { router, routes: [route('192.0.2.0/24')] }, { depends_on: 'link' });
 
+// The lab's OVN lacks the extension extraroute-atomic, without which Heat has no such type.
+const withRouteSets = labHasOvn() ? test.skip : test;
+
 async function isRemoved(t, { id }, { tenant, env }, ...flags: string[]) {
   const { exitCode } = await unmoorJson(t, ['destroy-stack', id, ...flags], env);
   t.deepEqual([exitCode, await allIn(tenant)], [0, []]);
 }
 
-test("a held stack keeps its set's routes, and then goes with one that was added by hand", async (t) => {
+withRouteSets("a held stack keeps its set's routes, and then goes with one that was added by hand", async (t) => {
   const project = await labTenant();
   const { tenant, env } = project;
   const stack = await createStack(
@@ -40,7 +43,7 @@ test("a held stack keeps its set's routes, and then goes with one that was added
   await isRemoved(t, stack, project);
 });
 
-test("a set's route does not hold its stack after a failed update", async (t) => {
+withRouteSets("a set's route does not hold its stack after a failed update", async (t) => {
   const project = await labTenant();
   const stack = await createStack(project.tenant, 'app', plain({ ...ROUTED, routes }));
   const fault = made('Heat::TestResource', { fail: true });
