@@ -21,6 +21,9 @@ export const COMMON_FIELDS = [
   'revision_number',
 ];
 
+/** The fewest with which a network passes its check. */
+export const NETWORK_FIELDS = [...COMMON_FIELDS, 'shared', 'router:external', 'subnets'];
+
 export function basicsOf(item: components['schemas']['Common']): Omit<Common, 'kind'> {
   const projectId = item.project_id ?? item.tenant_id;
   // Reading such an item as foreign could end in a false "done".

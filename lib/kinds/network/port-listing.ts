@@ -3,7 +3,7 @@ import type { components } from '../../openstack/api/network.generated.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import type { ListContext } from '../kind.js';
 import { balancerIdInAdditionalVip } from '../load-balancer/vips.js';
-import { basicsOf, COMMON_FIELDS, IDS_A_REQUEST, limitFor, listNeutron } from './neutron.js';
+import { basicsOf, COMMON_FIELDS, IDS_A_REQUEST, limitFor, listNeutron, NETWORK_FIELDS } from './neutron.js';
 import type { ResourceOf } from '../resources.js';
 import { sharingWith } from '../sharing.js';
 
@@ -43,9 +43,7 @@ export async function listPorts(cloud: Cloud, { previous, scope, needsMembers }:
   if (!scope.has('network') || cloud.isEverywhere) return list();
 
   async function guests(): Promise<Listed[]> {
-    const networks = await listNeutron(cloud, 'networks', ({ id }) => id, {
-      fields: [...COMMON_FIELDS, 'shared', 'router:external', 'subnets'],
-    });
+    const networks = await listNeutron(cloud, 'networks', ({ id }) => id, { fields: NETWORK_FIELDS });
     const batches = chunks(networks, IDS_A_REQUEST).map((batch) => list({ network_id: batch }));
     return (await Promise.all(batches)).flat();
   }

@@ -3,7 +3,7 @@ import type { components } from '../../openstack/api/network.generated.js';
 import type { Cloud } from '../../openstack/cloud.js';
 import type { ListContext } from '../kind.js';
 import { commonOf, type ResourceOf } from '../resources.js';
-import { basicsOf, COMMON_FIELDS, IDS_A_REQUEST, listNeutron } from './neutron.js';
+import { basicsOf, IDS_A_REQUEST, listNeutron, NETWORK_FIELDS } from './neutron.js';
 
 type Subnet = ResourceOf<'subnet'>;
 
@@ -17,10 +17,9 @@ const toSubnet = (item: components['schemas']['Subnet']): Subnet => ({
 
 /** A network names all its subnets, even those that the login may not read. These have nothing but their ids. */
 async function namedByNetworks(cloud: Cloud, filter?: { id: string[] }): Promise<Subnet[]> {
-  const fields = [...COMMON_FIELDS, 'shared', 'router:external', 'subnets'];
   const named = ({ id: networkId, subnets }: components['schemas']['Network']): Subnet[] =>
     subnets.map((id) => ({ kind: 'subnet', ...commonOf({ id }, ''), networkId, poolId: undefined }));
-  return (await listNeutron(cloud, 'networks', named, { filter, fields })).flat();
+  return (await listNeutron(cloud, 'networks', named, { filter, fields: NETWORK_FIELDS })).flat();
 }
 
 function without(subnets: Subnet[], known: Subnet[]): Subnet[] {
@@ -39,7 +38,8 @@ export async function listSubnets(cloud: Cloud, { scope }: ListContext): Promise
     if (rest.length === 0) return shown;
     // Each of the rest is hidden, or has just been deleted.
     const stillNamed = await namedByNetworks(cloud, { id: [...new Set(rest.map(({ networkId }) => networkId))] });
-    return [...shown, ...without(rest, without(rest, stillNamed))];
+    const hidden = new Set(stillNamed.map(({ id }) => id));
+    return [...shown, ...rest.filter(({ id }) => hidden.has(id))];
   }
 
   const [own, named] = await Promise.all([list(), namedByNetworks(cloud)]);

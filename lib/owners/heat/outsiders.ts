@@ -2,6 +2,7 @@
 import type { ProjectRun } from '../../engine/project-run.js';
 import { UserError } from '../../errors.js';
 import { kindNamed } from '../../kinds/index.js';
+import type { Kind } from '../../kinds/kind.js';
 import { projectOfRule } from '../../kinds/network/security-group.js';
 import { pluralOf, type KindName } from '../../kinds/resources.js';
 import { memoised } from '../../maps.js';
@@ -46,7 +47,7 @@ export async function outsiderRefusals(stacks: readonly StackContents[], project
   const { cloud, observer, settings } = project;
   const { inventory } = observer;
   const ownIds = new Set(project.ownResources().map(({ id }) => id));
-  const listApart = memoised(async (kind: ReturnType<typeof kindNamed>) =>
+  const listApart = memoised(async (kind: Kind) =>
     typeof kind.list === 'string'
       ? []
       : kind.list(cloud, { previous: inventory, scope: inventory.scope, thorough: false }),

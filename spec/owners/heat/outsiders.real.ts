@@ -3,9 +3,7 @@ import test from 'ava';
 import { unmoor, unmoorJson } from '../../support/command.js';
 import { labTenant } from '../../support/lab-tenant.js';
 import { allIn, createStack, heat, stacksIn } from '../../support/stack-scene.js';
-
-const plain = (resources: object) => ({ template: { heat_template_version: '2018-08-31', resources } });
-const made = (type: string, properties = {}) => ({ type: `OS::${type}`, properties });
+import { of, plain } from './differential/heat.js';
 
 async function twoProjects() {
   const [own, other] = [await labTenant(), await labTenant()];
@@ -45,10 +43,10 @@ test('each kind is refused in another project, and deleted in its own', async (t
     const router = await tenant.router();
     const rbac = { action: 'access_as_shared', object_type: 'network', object_id: network, target_tenant: 'nobody' };
     return {
-      interface: made('Neutron::RouterInterface', { router, subnet }),
-      qos: made('Neutron::QoSPolicy', { tenant_id }),
-      scope: made('Neutron::AddressScope', { tenant_id }),
-      rbac: made('Neutron::RBACPolicy', { ...rbac, tenant_id }),
+      interface: of('Neutron::RouterInterface', { router, subnet }),
+      qos: of('Neutron::QoSPolicy', { tenant_id }),
+      scope: of('Neutron::AddressScope', { tenant_id }),
+      rbac: of('Neutron::RBACPolicy', { ...rbac, tenant_id }),
     };
   }
   const refused = Object.entries(await partsIn(other)).map(async ([name, part]) => {
@@ -66,8 +64,8 @@ test('each kind is refused in another project, and deleted in its own', async (t
 
 test("a member's stack with a security group rule is deleted", async (t) => {
   const { tenant, env } = await labTenant();
-  const rule = made('Neutron::SecurityGroupRule', { security_group: { get_resource: 'group' }, protocol: 'tcp' });
-  const { id } = await createStack(tenant, 'web', plain({ group: made('Neutron::SecurityGroup'), rule }));
+  const rule = of('Neutron::SecurityGroupRule', { security_group: { get_resource: 'group' }, protocol: 'tcp' });
+  const { id } = await createStack(tenant, 'web', plain({ group: of('Neutron::SecurityGroup'), rule }));
   t.deepEqual([(await unmoorJson(t, ['destroy-stack', id], env)).exitCode, await allIn(tenant)], [0, []]);
 });
 
@@ -78,7 +76,7 @@ test('a rule is judged by its own project, also in a group that another project 
   await other.tenant.must('network', 'POST', '/v2.0/rbac-policies', {
     rbac_policy: { ...sharing, target_tenant: member.projectId },
   });
-  const rule = (protocol: string) => plain({ rule: made('Neutron::SecurityGroupRule', { security_group, protocol }) });
+  const rule = (protocol: string) => plain({ rule: of('Neutron::SecurityGroupRule', { security_group, protocol }) });
   const [ours, theirs] = [
     await createStack(admin.tenant, 'ours', rule('tcp')),
     await createStack(admin.tenant, 'theirs', plain({})),
@@ -109,7 +107,7 @@ test('a router stays if it routes a subnet that the login cannot read', async (t
 test("a nested stack that an administrator's update has made in another project is refused", async (t) => {
   const { admin, other } = await twoProjects();
   const stack = await createStack(admin.tenant, 'grown', plain({}));
-  const group = made('Heat::ResourceGroup', { count: 1, resource_def: made('Neutron::Net') });
+  const group = of('Heat::ResourceGroup', { count: 1, resource_def: of('Neutron::Net') });
   await heat((await other.asAdmin()).tenant, 'PUT', stack.path, plain({ group }));
   await stack.settled('UPDATE');
   t.regex(
@@ -125,7 +123,7 @@ test('an alias is checked after a failed update, when Heat does not show what it
   async function broken(name: string, tenant_id: string) {
     const net = { type: 'My::Net', properties: { tenant_id } };
     const stack = await createStack(admin.tenant, name, { ...plain({ net }), environment });
-    const failing = plain({ net, fault: made('Heat::TestResource', { fail: true }) });
+    const failing = plain({ net, fault: of('Heat::TestResource', { fail: true }) });
     await heat(admin.tenant, 'PUT', stack.path, { ...failing, environment });
     t.like(await stack.settled('UPDATE'), { stack_status: 'UPDATE_FAILED' });
     return stack;
@@ -139,7 +137,7 @@ test('an alias is checked after a failed update, when Heat does not show what it
 
 test("another project's subnet holds its network, whether or not the login can read it", async (t) => {
   const { member, admin, other } = await twoProjects();
-  const stack = await createStack(member.tenant, 'base', plain({ net: made('Neutron::Net') }));
+  const stack = await createStack(member.tenant, 'base', plain({ net: of('Neutron::Net') }));
   const body = {
     subnet: { network_id: stack.ids.net, cidr: '10.8.0.0/24', ip_version: 4, project_id: other.projectId },
   };

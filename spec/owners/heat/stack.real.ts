@@ -2,13 +2,13 @@ import test from 'ava';
 import { unmoor, unmoorJson } from '../../support/command.js';
 import { labTenant } from '../../support/lab-tenant.js';
 import { addBalancer, allIn, balancersIn, createStack, heat, kuryrStack } from '../../support/stack-scene.js';
+import { plain } from './differential/heat.js';
 
 const actionsIn = ({ resources }) => resources.map(({ action, kind, id }) => `${action} ${kind} ${id}`).sort();
 const writesIn = (log: string) =>
   log.split('\n').filter((line) => /^debug: (?!GET)[A-Z]+ (?!\S*auth\/tokens)/.test(line));
 /** Leaves resources out of the scene, since each takes the lab a second or two. */
 const without = (...names: string[]) => ({ extra: Object.fromEntries(names.map((name) => [name, undefined])) });
-const plain = (resources: object) => ({ template: { heat_template_version: '2018-08-31', resources } });
 
 test('a stack that Heat has failed to delete is gone after one run', async (t) => {
   const { tenant, env } = await labTenant();

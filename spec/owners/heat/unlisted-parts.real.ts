@@ -4,18 +4,17 @@ import { unmoorJson } from '../../support/command.js';
 import { labHasOvn, labTenant } from '../../support/lab-tenant.js';
 import { listExtra } from '../../support/project-scene.js';
 import { allIn, createStack, heat } from '../../support/stack-scene.js';
+import { of, plain } from './differential/heat.js';
 
-const plain = (resources: object) => ({ template: { heat_template_version: '2018-08-31', resources } });
-const made = (type: string, properties = {}, more = {}) => ({ type: `OS::${type}`, properties, ...more });
 const [network, subnet, router] = ['net', 'subnet', 'router'].map((name) => ({ get_resource: name }));
 const ROUTED = {
-  net: made('Neutron::Net'),
-  subnet: made('Neutron::Subnet', { network, cidr: '10.1.0.0/24' }),
-  router: made('Neutron::Router'),
-  link: made('Neutron::RouterInterface', { router, subnet }),
+  net: of('Neutron::Net'),
+  subnet: of('Neutron::Subnet', { network, cidr: '10.1.0.0/24' }),
+  router: of('Neutron::Router'),
+  link: of('Neutron::RouterInterface', { router, subnet }),
 };
 const route = (destination: string) => ({ destination, nexthop: '10.1.0.9' });
-const routes = made('Neutron::ExtraRouteSet', { router, routes: [route('192.0.2.0/24')] }, { depends_on: 'link' });
+const routes = of('Neutron::ExtraRouteSet', { router, routes: [route('192.0.2.0/24')] }, { depends_on: 'link' });
 
 // The lab's OVN lacks the extension extraroute-atomic, without which Heat has no such type.
 const withRouteSets = labHasOvn() ? test.skip : test;
@@ -31,7 +30,7 @@ withRouteSets("a held stack keeps its set's routes, and then goes with one that 
   const stack = await createStack(
     tenant,
     'app',
-    plain({ ...ROUTED, routes, web: made('Neutron::Port', { network }, { depends_on: 'subnet' }) }),
+    plain({ ...ROUTED, routes, web: of('Neutron::Port', { network }, { depends_on: 'subnet' }) }),
   );
   const server = await tenant.server({ ports: [stack.ids.web] });
   t.like(await unmoorJson(t, ['destroy-stack', stack.id, '--patience', '3s'], env), { exitCode: 3 });
@@ -46,7 +45,7 @@ withRouteSets("a held stack keeps its set's routes, and then goes with one that 
 withRouteSets("a set's route does not hold its stack after a failed update", async (t) => {
   const project = await labTenant();
   const stack = await createStack(project.tenant, 'app', plain({ ...ROUTED, routes }));
-  const fault = made('Heat::TestResource', { fail: true });
+  const fault = of('Heat::TestResource', { fail: true });
   await heat(project.tenant, 'PUT', stack.path, plain({ ...ROUTED, routes, fault }));
   t.like(await stack.settled('UPDATE'), { stack_status: 'UPDATE_FAILED' });
   await isRemoved(t, stack, project);
@@ -54,9 +53,9 @@ withRouteSets("a set's route does not hold its stack after a failed update", asy
 
 test("a stack's own share network does not hold it", async (t) => {
   const project = await labTenant();
-  const shares = made('Manila::ShareNetwork', { neutron_network: network, neutron_subnet: subnet });
+  const shares = of('Manila::ShareNetwork', { neutron_network: network, neutron_subnet: subnet });
   const share_network = { get_resource: 'shares' };
-  const files = made('Manila::Share', { share_protocol: 'NFS', size: 1, share_type: 'lab', share_network });
+  const files = of('Manila::Share', { share_protocol: 'NFS', size: 1, share_type: 'lab', share_network });
   const stack = await createStack(project.tenant, 'app', plain({ ...ROUTED, shares, files }));
   const { tenant } = project;
   // The lab's Manila leaves its share server's port behind.
@@ -71,8 +70,8 @@ test("a stack's own share network does not hold it", async (t) => {
 test("a stack's own VPN service does not hold it", async (t) => {
   const project = await labTenant();
   const { tenant } = project;
-  const gateway = made('Neutron::Router', { external_gateway_info: { network: 'public' } });
-  const vpn = made('Neutron::VPNService', { router, subnet }, { depends_on: 'link' });
+  const gateway = of('Neutron::Router', { external_gateway_info: { network: 'public' } });
+  const vpn = of('Neutron::VPNService', { router, subnet }, { depends_on: 'link' });
   // With no VPN agent on the lab, Heat waits for the service for ever.
   const { stack } = await heat(tenant, 'POST', '/stacks', {
     stack_name: 'app',

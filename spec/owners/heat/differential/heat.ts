@@ -3,6 +3,7 @@ import { heat, stacksIn } from '../../../support/stack-scene.js';
 
 export const ref = (name: string) => ({ get_resource: name });
 export const hot = (resources: object, more = {}) => ({ heat_template_version: '2018-08-31', resources, ...more });
+export const plain = (resources: object) => ({ template: hot(resources) });
 export const of = (type: string, properties = {}, more = {}) => ({ type: `OS::${type}`, properties, ...more });
 export const external = (type: string, external_id: string) => ({ type: `OS::${type}`, external_id });
 export const RETAIN = { deletion_policy: 'Retain' };
